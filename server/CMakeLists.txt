@@ -1,0 +1,1 @@
+# The conicast program.

@@ -1,0 +1,30 @@
+#include "base/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+bool cc_fail(cc_error *error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    error->line = error->column = 0;
+    vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool cc_fail_at(cc_error *error, uint32_t line, uint32_t column, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    error->line = line;
+    error->column = column;
+    vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool cc_fail_memory(cc_error *error)
+{
+    return cc_fail(error, "out of memory");
+}

@@ -1,0 +1,21 @@
+/* A mesh quantised for sending. proto/PROTOCOL.md gives the meaning of the numbers. */
+#ifndef CC_MESH_COMPACT_H
+#define CC_MESH_COMPACT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "geometry/vector.h"
+
+typedef struct cc_compact_mesh {
+    uint32_t vertex_count, triangle_count;
+    cc_vec origin, step;
+    bool is_perspective;
+    int32_t normal_max;
+    int32_t *positions;  /* x, y, z of each vertex in turn */
+    int32_t *normals;    /* the two octahedral numbers of each vertex in turn */
+    uint32_t *corners;   /* three for each triangle */
+    uint32_t *materials; /* one for each vertex, or NULL to take the placement's */
+} cc_compact_mesh;
+
+#endif

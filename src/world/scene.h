@@ -1,0 +1,27 @@
+/* A world made ready to trace and mesh. It never changes, so any number of threads may read it. */
+#ifndef CC_WORLD_SCENE_H
+#define CC_WORLD_SCENE_H
+
+#include "world/world.h"
+
+typedef struct cc_scene cc_scene;
+
+typedef struct cc_scene_facts {
+    const char *name;     /* NULL when untitled */
+    uint64_t shape_count; /* every use counted; a list of triangles is one shape */
+    bool is_bounded;
+    cc_box bounds; /* around the bounded shapes; empty when there are none */
+    cc_vec up;
+    cc_camera camera; /* the world's own, or one that frames `bounds` */
+    uint8_t background[3];
+    const cc_material *materials; /* the world's, then the default one */
+    size_t material_count;
+} cc_scene_facts;
+
+/* The scene copies what it needs, so `world` may be freed. NULL on failure, and `error` says why. */
+cc_scene *cc_scene_build(const cc_world *world, cc_error *error);
+void cc_scene_free(cc_scene *scene);
+
+const cc_scene_facts *cc_scene_facts_of(const cc_scene *scene);
+
+#endif

@@ -1,0 +1,112 @@
+/* A world as its author wrote it: what the readers make and the writers take.
+ * docs/worlds.md gives the meaning of each key. cc_scene_build() turns it into something to trace. */
+#ifndef CC_WORLD_WORLD_H
+#define CC_WORLD_WORLD_H
+
+#include "base/arena.h"
+#include "base/map.h"
+#include "geometry/camera.h"
+
+typedef enum cc_shape_key {
+    CC_KEY_NONE,
+    CC_KEY_SPHERE,      /* size: radius */
+    CC_KEY_ELLIPSOID,   /* size: the three radii */
+    CC_KEY_BOX,         /* size: the three sides */
+    CC_KEY_CYLINDER,    /* size: radius, height */
+    CC_KEY_CONE,        /* size: bottom radius, top radius, height; one radius may be 0 */
+    CC_KEY_CAPSULE,     /* size: radius, height of the straight part */
+    CC_KEY_PARABOLOID,  /* size: radius of the flat top, height; the tip is at the bottom */
+    CC_KEY_HYPERBOLOID, /* size: radius of the waist, larger radius of the flat ends, height */
+    CC_KEY_PLANE,
+    CC_KEY_QUADRIC,   /* terms */
+    CC_KEY_TRIANGLES, /* triangles */
+    CC_KEY_UNION,     /* operands, as are the next two */
+    CC_KEY_INTERSECTION,
+    CC_KEY_DIFFERENCE,
+} cc_shape_key;
+
+typedef struct cc_nodes {
+    const struct cc_node *items;
+    size_t count;
+} cc_nodes;
+
+typedef struct cc_triangles {
+    const cc_vec *points;
+    const cc_vec *normals;   /* one for each point, of any length; NULL for flat faces */
+    const uint32_t *corners; /* three indices of points for each triangle */
+    size_t point_count, triangle_count;
+} cc_triangles;
+
+/* What cuts a node's own shape. */
+typedef struct cc_cuts {
+    cc_box clip; /* CC_EVERYWHERE without the key */
+    cc_nodes keep;
+    bool has_patch, patch_rest;
+    cc_vec patch_points[3], patch_apex;
+} cc_cuts;
+
+/* The transform, other than `translate`: either `matrix` alone, or the two steps. */
+typedef struct cc_pose {
+    bool is_matrix;
+    union {
+        cc_affine matrix;
+        struct {
+            cc_vec scale, rotate_degrees;
+        };
+    };
+} cc_pose;
+
+typedef struct cc_node {
+    const char *name;      /* NULL when unnamed */
+    uint32_t line, column; /* in the file; 0 when unknown */
+    uint32_t material;     /* an index, or CC_NONE to take the parent's */
+    uint32_t part;         /* the index that `use` names, or CC_NONE */
+    cc_shape_key shape;
+    bool invert, shell;
+    union {
+        double size[3];
+        const double *terms; /* xx, yy, zz, xy, xz, yz, x, y, z, c */
+        const cc_triangles *triangles;
+        cc_nodes operands;
+    };
+    const cc_cuts *cuts; /* NULL without clip, keep and patch */
+    const cc_pose *pose; /* NULL without scale, rotate and matrix */
+    cc_vec translate;    /* zero with a matrix */
+    cc_nodes children;
+} cc_node;
+
+typedef struct cc_part {
+    const char *name;
+    cc_node node;
+} cc_part;
+
+typedef struct cc_material {
+    const char *name;
+    uint8_t color[3];          /* sRGB */
+    double metal, gloss, glow; /* each from 0 to 1 */
+} cc_material;
+
+#define CC_DEFAULT_MATERIAL ((cc_material){.name = "default", .color = {200, 200, 200}, .gloss = 0.3})
+
+/* Everything it points to lives in its arena. Numbers are finite, indices are in range, and
+ * no part uses itself: a reader refuses a file that breaks these. */
+typedef struct cc_world {
+    cc_arena arena;
+    const char *name; /* a title for the page; NULL when untitled */
+    cc_vec up;
+    bool has_camera, has_background;
+    cc_camera camera;
+    uint8_t background[3]; /* sRGB */
+    const cc_material *materials;
+    size_t material_count;
+    const cc_part *parts;
+    size_t part_count;
+    cc_nodes nodes;
+} cc_world;
+
+cc_affine cc_node_parent_from_local(const cc_node *node);
+
+/* Frees the arena, and the world itself, which comes from malloc(). Accepts NULL. */
+void cc_world_free(cc_world *world);
+
+#endif
