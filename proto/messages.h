@@ -1,0 +1,137 @@
+/* The protocol's messages as C values. proto/PROTOCOL.md gives their meaning and their ranges. */
+#ifndef CC_PROTO_MESSAGES_H
+#define CC_PROTO_MESSAGES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define CC_WIRE_VERSION 1
+#define CC_WIRE_SUBPROTOCOL "conicast"
+#define CC_WIRE_ID_LIMIT (UINT32_C(1) << 24)         /* mesh and placement ids are below this */
+#define CC_WIRE_MAX_BATCH_BYTES ((size_t)256 << 20)  /* unpacked */
+#define CC_WIRE_MAX_INTEGER ((INT64_C(1) << 53) - 1) /* the largest that every client reads exactly */
+#define CC_WIRE_MAX_SIDE 16384                       /* of a screen, in pixels */
+#define CC_WIRE_MIN_TRIANGLES 1000
+
+/* What the memory budget counts. */
+enum { CC_WIRE_VERTEX_BYTES = 32, CC_WIRE_TRIANGLE_BYTES = 12, CC_WIRE_PLACEMENT_BYTES = 96 };
+
+/* Why bytes were refused, as a sentence fit for an `error` message. */
+typedef struct cc_wire_error {
+    char message[256];
+} cc_wire_error;
+
+/* UTF-8 that need not end with a zero. Print it with "%.*s". */
+typedef struct cc_wire_text {
+    const char *bytes;
+    int size;
+} cc_wire_text;
+
+typedef enum cc_wire_mesh_mode {
+    CC_WIRE_MESH_AUTO,
+    CC_WIRE_MESH_VIEW,
+    CC_WIRE_MESH_PATCHES
+} cc_wire_mesh_mode;
+
+typedef enum cc_wire_profile { CC_WIRE_DESKTOP, CC_WIRE_UNIFORM, CC_WIRE_VR } cc_wire_profile;
+
+typedef enum cc_wire_form { CC_WIRE_BALL, CC_WIRE_ROD, CC_WIRE_AFFINE, CC_WIRE_EXACT } cc_wire_form;
+
+typedef struct cc_wire_settings {
+    double pixels, fovea_degrees, slope;
+    bool sharpen;
+    cc_wire_mesh_mode mesh;
+    uint64_t triangles, memory_bytes;
+} cc_wire_settings;
+
+typedef struct cc_wire_pose {
+    double eye[3], look[3], up[3], fov_degrees;
+} cc_wire_pose;
+
+typedef struct cc_wire_camera {
+    uint32_t id;
+    double seconds;
+    cc_wire_pose pose;
+    uint32_t width, height;
+    double gaze[2];
+} cc_wire_camera;
+
+typedef struct cc_wire_material {
+    cc_wire_text name;
+    uint8_t color[3];
+    double metal, gloss, glow;
+} cc_wire_material;
+
+typedef struct cc_wire_welcome {
+    cc_wire_text name;
+    double up[3];
+    cc_wire_pose camera;
+    bool has_bounds;
+    double low[3], high[3];
+    uint8_t background[3];
+    const cc_wire_material *materials;
+    size_t material_count;
+} cc_wire_welcome;
+
+typedef struct cc_wire_update {
+    uint64_t number;
+    uint32_t camera;
+    bool is_finished;
+    const uint8_t *batch; /* compressed, or NULL; see cc_wire_pack_batch() and cc_wire_unpack_batch() */
+    size_t batch_bytes;
+} cc_wire_update;
+
+/* The `error` message. */
+typedef struct cc_wire_refusal {
+    cc_wire_text reason;
+    bool may_retry;
+} cc_wire_refusal;
+
+typedef enum cc_wire_type {
+    CC_WIRE_UNKNOWN, /* well formed, and to be ignored */
+    CC_WIRE_HELLO,
+    CC_WIRE_SETTINGS,
+    CC_WIRE_CAMERA,
+    CC_WIRE_ACK,
+    CC_WIRE_PING,
+    CC_WIRE_WELCOME,
+    CC_WIRE_UPDATE,
+    CC_WIRE_PONG,
+    CC_WIRE_ERROR
+} cc_wire_type;
+
+/* `hello` has no member: it is written with CC_WIRE_VERSION, and any other is refused. */
+typedef struct cc_wire_message {
+    cc_wire_type type;
+    union {
+        cc_wire_settings settings;
+        cc_wire_camera camera;
+        uint64_t acked_update;
+        double ping_time; /* of a ping or a pong */
+        cc_wire_welcome welcome;
+        cc_wire_update update;
+        cc_wire_refusal error;
+    };
+} cc_wire_message;
+
+/* Each is in the order of its enumeration and ends with NULL. */
+extern const char *const cc_wire_type_names[];
+extern const char *const cc_wire_mesh_mode_names[];
+extern const char *const cc_wire_profile_names[];
+extern const char *const cc_wire_form_names[];
+
+/* A profile with the default mesh mode and budgets. CC_WIRE_DESKTOP gives every default. */
+cc_wire_settings cc_wire_profile_settings(cc_wire_profile profile);
+
+/* Borrows a string that ends with a zero. NULL stands for "". */
+cc_wire_text cc_wire_text_of(const char *string);
+
+/* False when a number is not finite, the eye is at the point looked at, `up` lies along the line
+ * of sight, or the field of view is not between 0 and 180 degrees. */
+bool cc_wire_pose_check(const cc_wire_pose *pose, cc_wire_error *error);
+
+/* Fills `error` and returns false. */
+bool cc_wire_fail(cc_wire_error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+#endif
