@@ -1,1 +1,9 @@
 # The messages and their codec.
+add_library(conicast_proto STATIC buffer.c decode.c encode.c fields.c messages.c pack.c unpack.c)
+target_include_directories(conicast_proto PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(conicast_proto PRIVATE m ZLIB::ZLIB PkgConfig::msgpack)
+
+# The command-line parser that every program shares.
+add_library(conicast_options STATIC options.c)
+target_include_directories(conicast_options PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(conicast_options PRIVATE m Threads::Threads)

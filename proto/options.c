@@ -1,0 +1,308 @@
+#include "proto/options.h"
+
+#include <assert.h>
+#include <ctype.h>
+#include <locale.h>
+#include <math.h>
+#include <pthread.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_OPTIONS = 64, MAX_WORD = 64, LABEL_BYTES = 128 };
+
+typedef struct parser {
+    const cc_option *options;
+    bool is_seen[MAX_OPTIONS];
+    char *problem;
+    size_t problem_bytes;
+} parser;
+
+static locale_t plain_locale;
+
+static void make_plain_locale(void)
+{
+    plain_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+}
+
+bool cc_options_number(const char *text, size_t size, double *number)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, make_plain_locale);
+    char copy[400], *end;
+    if (!plain_locale || size >= sizeof copy)
+        return false;
+    memcpy(copy, text, size);
+    copy[size] = '\0';
+    if (strspn(copy, "0123456789+-.eE \t") != size)
+        return false;
+    *number = strtod_l(copy, &end, plain_locale);
+    return end != copy && end[strspn(end, " \t")] == '\0' && isfinite(*number);
+}
+
+/* Insertions, deletions, changes and swaps of neighbours, ignoring case. Both are below MAX_WORD. */
+static size_t edit_distance(const char *a, const char *b)
+{
+    size_t rows = strlen(a), columns = strlen(b), cost[MAX_WORD][MAX_WORD] = {{0}};
+    for (size_t i = 0; i <= rows; i++)
+        for (size_t j = 0; j <= columns; j++) {
+            size_t best = i + j;
+            if (i && j) {
+                best = cost[i - 1][j - 1] +
+                       (tolower((unsigned char)a[i - 1]) != tolower((unsigned char)b[j - 1]));
+                size_t gap = 1 + (cost[i - 1][j] < cost[i][j - 1] ? cost[i - 1][j] : cost[i][j - 1]);
+                best = gap < best ? gap : best;
+            }
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1] &&
+                cost[i - 2][j - 2] + 1 < best)
+                best = cost[i - 2][j - 2] + 1;
+            cost[i][j] = best;
+        }
+    return cost[rows][columns];
+}
+
+const char *cc_options_suggest(const char *word, const char *const *names)
+{
+    const char *best = NULL;
+    size_t length = strlen(word), limit = length < 5 ? 2 : 3;
+    for (; *names && length < MAX_WORD; names++) {
+        if (strlen(*names) >= MAX_WORD)
+            continue;
+        size_t distance = length >= 3 && strncmp(*names, word, length) == 0 ? 1 : edit_distance(word, *names);
+        if (distance < limit) {
+            limit = distance;
+            best = *names;
+        }
+    }
+    return best;
+}
+
+__attribute__((format(printf, 2, 3))) static bool refuse(parser *p, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(p->problem, p->problem_bytes, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+static void append(char label[LABEL_BYTES], const char *first, const char *second)
+{
+    size_t used = strlen(label);
+    snprintf(label + used, LABEL_BYTES - used, "%s%s", first, second);
+}
+
+/* "X,Y,Z", or "auto|view|patches". */
+static void append_value_name(char label[LABEL_BYTES], const cc_option *option)
+{
+    if (option->kind != CC_OPTION_CHOICE)
+        append(label, "", option->value_name ? option->value_name : "VALUE");
+    for (size_t i = 0; option->kind == CC_OPTION_CHOICE && option->choices[i]; i++)
+        append(label, i ? "|" : "", option->choices[i]);
+}
+
+/* Reads `count` numbers with any of `separators` between them. */
+static bool read_numbers(parser *p, const cc_option *option, const char *value, const char *separators,
+                         double *numbers, size_t count)
+{
+    bool is_whole = option->kind != CC_OPTION_NUMBER;
+    double low = option->low, high = option->high;
+    if (low == 0 && high == 0) {
+        low = option->kind == CC_OPTION_SIZE ? 1 : is_whole ? 0 : -INFINITY;
+        high = option->kind == CC_OPTION_SIZE ? UINT32_MAX : INFINITY;
+    }
+    high = is_whole ? fmin(high, 0x1p53) : high;
+    const char *at = value;
+    for (size_t i = 0; i < count; i++) {
+        size_t size = strcspn(at, separators);
+        if ((at[size] == '\0') != (i + 1 == count) || !cc_options_number(at, size, &numbers[i]) ||
+            (is_whole && numbers[i] != floor(numbers[i]))) {
+            const char *noun = is_whole ? "whole number" : "number";
+            if (count == 1)
+                return refuse(p, "--%s needs a %s, got \"%s\"", option->name, noun, value);
+            return refuse(p, "--%s needs %zu %ss with \"%c\" between them, got \"%s\"", option->name, count,
+                          noun, separators[0], value);
+        }
+        if (numbers[i] < low && isinf(high))
+            return refuse(p, "--%s must be at least %.16g, got %s", option->name, low, value);
+        if (numbers[i] < low || numbers[i] > high)
+            return refuse(p, "--%s must be from %.16g to %.16g, got %s", option->name, low, high, value);
+        at += size + 1;
+    }
+    return true;
+}
+
+static bool read_choice(parser *p, const cc_option *option, const char *value)
+{
+    for (int i = 0; option->choices[i]; i++)
+        if (strcasecmp(value, option->choices[i]) == 0) {
+            memcpy(option->target, &i, sizeof i);
+            return true;
+        }
+    char choices[LABEL_BYTES] = "";
+    append_value_name(choices, option);
+    return refuse(p, "--%s must be one of %s, got \"%s\"", option->name, choices, value);
+}
+
+static bool store(parser *p, const cc_option *option, const char *value)
+{
+    p->is_seen[option - p->options] = true;
+    if (option->is_given)
+        *option->is_given = true;
+    double numbers[2] = {0};
+    switch (option->kind) {
+    case CC_OPTION_FLAG:
+        *(bool *)option->target = true;
+        break;
+    case CC_OPTION_TEXT:
+    case CC_OPTION_OPERAND:
+        *(const char **)option->target = value;
+        break;
+    case CC_OPTION_INTEGER:
+        if (!read_numbers(p, option, value, "", numbers, 1))
+            return false;
+        *(uint64_t *)option->target = (uint64_t)numbers[0];
+        break;
+    case CC_OPTION_NUMBER:
+        return read_numbers(p, option, value, ",", option->target, option->count ? option->count : 1);
+    case CC_OPTION_SIZE:
+        if (!read_numbers(p, option, value, "xX", numbers, 2))
+            return false;
+        for (int i = 0; i < 2; i++)
+            ((uint32_t *)option->target)[i] = (uint32_t)numbers[i];
+        break;
+    case CC_OPTION_CHOICE:
+        return read_choice(p, option, value);
+    }
+    return true;
+}
+
+static bool take_operand(parser *p, const char *argument)
+{
+    for (const cc_option *option = p->options; option->name; option++)
+        if (option->kind == CC_OPTION_OPERAND && !p->is_seen[option - p->options])
+            return store(p, option, argument);
+    return refuse(p, "unexpected argument \"%s\"", argument);
+}
+
+/* `size` counts the dashes and the name. On NULL the problem is filled. */
+static const cc_option *find_option(parser *p, const char *argument, size_t size)
+{
+    size_t dashes = argument[1] == '-' ? 2 : 1, count = 0;
+    char word[MAX_WORD];
+    snprintf(word, sizeof word, "%.*s", (int)(size - dashes), argument + dashes);
+    const char *names[MAX_OPTIONS + 2] = {0};
+    for (const cc_option *option = p->options; option->name; option++) {
+        if (option->kind == CC_OPTION_OPERAND)
+            continue;
+        if (dashes == 2 ? strcmp(word, option->name) == 0 : size == 2 && word[0] == option->letter)
+            return option;
+        names[count++] = option->name;
+    }
+    names[count] = "help";
+    const char *guess = cc_options_suggest(word, names);
+    if (guess)
+        refuse(p, "unknown option %.*s; did you mean --%s?", (int)size, argument, guess);
+    else
+        refuse(p, "unknown option %.*s; --help lists the options", (int)size, argument);
+    return NULL;
+}
+
+/* Returns how many arguments it used, or 0 on a problem. `next` is NULL after the last one. */
+static int take_option(parser *p, const char *argument, const char *next)
+{
+    size_t size = strcspn(argument, "=");
+    const cc_option *option = find_option(p, argument, size);
+    if (!option)
+        return 0;
+    if (option->kind == CC_OPTION_FLAG)
+        return argument[size] ? refuse(p, "--%s takes no value", option->name) : store(p, option, "");
+    if (argument[size])
+        return store(p, option, argument + size + 1);
+    if (next && strncmp(next, "--", 2) != 0)
+        return store(p, option, next) ? 2 : 0;
+    char value_name[LABEL_BYTES] = "";
+    append_value_name(value_name, option);
+    return refuse(p, "--%s needs a value: %s", option->name, value_name);
+}
+
+static bool check_required(parser *p)
+{
+    for (const cc_option *option = p->options; option->name; option++)
+        if (option->is_required && !p->is_seen[option - p->options])
+            return refuse(p, "%s%s is missing; --help shows the usage",
+                          option->kind == CC_OPTION_OPERAND ? "" : "--", option->name);
+    return true;
+}
+
+cc_options_result cc_options_parse(const cc_command *command, int count, char *const *arguments,
+                                   char *problem, size_t problem_bytes)
+{
+    parser p = {.options = command->options, .problem = problem, .problem_bytes = problem_bytes};
+    for (size_t i = 0; p.options[i].name; i++)
+        assert(i < MAX_OPTIONS);
+    bool are_options_over = false;
+    for (int i = 0, used; i < count; i += used) {
+        const char *argument = arguments[i];
+        if (are_options_over || argument[0] != '-' || argument[1] == '\0') {
+            used = take_operand(&p, argument);
+        } else if (strcmp(argument, "--") == 0) {
+            are_options_over = true;
+            used = 1;
+        } else if (strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0) {
+            return CC_OPTIONS_HELP;
+        } else {
+            used = take_option(&p, argument, i + 1 < count ? arguments[i + 1] : NULL);
+        }
+        if (!used)
+            return CC_OPTIONS_BAD;
+    }
+    return check_required(&p) ? CC_OPTIONS_OK : CC_OPTIONS_BAD;
+}
+
+static int make_label(char label[LABEL_BYTES], const cc_option *option)
+{
+    label[0] = '\0';
+    if (option->letter)
+        snprintf(label, LABEL_BYTES, "-%c, ", option->letter);
+    append(label, option->kind == CC_OPTION_OPERAND ? "" : "--", option->name);
+    if (option->kind != CC_OPTION_OPERAND && option->kind != CC_OPTION_FLAG) {
+        append(label, " ", "");
+        append_value_name(label, option);
+    }
+    return (int)strlen(label);
+}
+
+void cc_options_print_help(const cc_command *command, FILE *out)
+{
+    static const char help_label[] = "-h, --help";
+    char label[LABEL_BYTES];
+    int width = sizeof help_label - 1;
+    fprintf(out, "Usage: %s", command->name);
+    for (const cc_option *option = command->options; option->name; option++) {
+        int size = make_label(label, option);
+        width = size > width ? size : width;
+        if (option->is_required || option->kind == CC_OPTION_OPERAND)
+            fprintf(out, option->is_required ? " %s" : " [%s]", label);
+    }
+    fprintf(out, " [OPTIONS]\n\n%s\n\n", command->summary);
+    for (const cc_option *option = command->options; option->name; option++) {
+        make_label(label, option);
+        fprintf(out, "  %-*s  %s\n", width, label, option->help ? option->help : "");
+    }
+    fprintf(out, "  %-*s  Show this text\n", width, help_label);
+}
+
+int cc_options_read(const cc_command *command, int count, char *const *arguments)
+{
+    char problem[256];
+    cc_options_result result = cc_options_parse(command, count, arguments, problem, sizeof problem);
+    if (result == CC_OPTIONS_OK)
+        return CC_OPTIONS_PROCEED;
+    if (result == CC_OPTIONS_HELP) {
+        cc_options_print_help(command, stdout);
+        return EXIT_SUCCESS;
+    }
+    fprintf(stderr, "%s: %s\n", command->name, problem);
+    return CC_OPTIONS_USAGE_STATUS;
+}
