@@ -1,0 +1,106 @@
+#include "formats/file.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool fail_system(cc_error *error, const char *action)
+{
+    return cc_fail(error, "cannot %s the file: %s", action, strerror(errno));
+}
+
+/* strncasecmp() follows the locale, and in Turkish "I" is not the capital of "i". */
+static bool starts_with_word(const char *text, const char *word)
+{
+    for (; *word; text++, word++)
+        if ((*text >= 'A' && *text <= 'Z' ? *text - 'A' + 'a' : *text) != *word)
+            return false;
+    return true;
+}
+
+bool cc_path_ends_in(const char *path, const char *extension, const char *suffix)
+{
+    size_t length = strlen(path), ending = strlen(extension) + strlen(suffix);
+    return length >= ending && starts_with_word(path + length - ending, extension) &&
+           starts_with_word(path + length - strlen(suffix), suffix);
+}
+
+static bool read_all(FILE *file, cc_bytes *out, cc_error *error)
+{
+    struct stat status;
+    size_t expected = fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : 0;
+    for (size_t room = expected + 1; !feof(file); room = 1 << 16) {
+        if (!cc_size_check(expected > out->count ? expected : out->count, error))
+            return false;
+        if (!cc_list_reserve(out, room))
+            return cc_fail_memory(error);
+        out->count += fread(out->items + out->count, 1, room, file);
+        if (ferror(file))
+            return fail_system(error, "read");
+    }
+    return true;
+}
+
+bool cc_file_read(const char *path, cc_bytes *out, cc_error *error)
+{
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return fail_system(error, "open");
+    bool ok = read_all(file, out, error);
+    fclose(file);
+    return ok;
+}
+
+static bool fill_and_close(FILE *file, cc_file_writer *writer, void *context, cc_error *error)
+{
+    bool ok = writer(file, context, error);
+    if (ok && (fflush(file) != 0 || ferror(file) || (fsync(fileno(file)) != 0 && errno != EINVAL)))
+        ok = fail_system(error, "write");
+    if (fclose(file) != 0 && ok)
+        ok = fail_system(error, "write");
+    return ok;
+}
+
+/* In the same folder as `path`, since a rename cannot cross file systems. */
+static FILE *create_beside(const char *path, char temporary[static PATH_MAX])
+{
+    const char *slash = strrchr(path, '/');
+    int folder_length = slash ? (int)(slash + 1 - path) : 0;
+    for (int attempt = 0; attempt < 1000; attempt++) {
+        if (snprintf(temporary, PATH_MAX, "%.*s.conicast-%ld-%d.tmp", folder_length, path, (long)getpid(),
+                     attempt) >= PATH_MAX) {
+            errno = ENAMETOOLONG;
+            return NULL;
+        }
+        FILE *file = fopen(temporary, "wbxe");
+        if (file || errno != EEXIST)
+            return file;
+    }
+    return NULL;
+}
+
+bool cc_file_replace(const char *path, cc_file_writer *writer, void *context, cc_error *error)
+{
+    struct stat earlier;
+    bool exists = stat(path, &earlier) == 0;
+    if (exists && !S_ISREG(earlier.st_mode)) { /* a pipe or a device is written to, never replaced */
+        FILE *file = fopen(path, "wbe");
+        return file ? fill_and_close(file, writer, context, error) : fail_system(error, "write");
+    }
+    char resolved[PATH_MAX], temporary[PATH_MAX];
+    if (exists && realpath(path, resolved)) /* a symbolic link stays one */
+        path = resolved;
+    FILE *file = create_beside(path, temporary);
+    if (!file)
+        return fail_system(error, "create");
+    if (exists)
+        fchmod(fileno(file), earlier.st_mode & 0777);
+    bool ok = fill_and_close(file, writer, context, error) &&
+              (rename(temporary, path) == 0 || fail_system(error, "replace"));
+    if (!ok)
+        unlink(temporary);
+    return ok;
+}

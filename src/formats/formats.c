@@ -1,0 +1,99 @@
+#include "formats/formats.h"
+
+#include "formats/file.h"
+#include "formats/nff.h"
+#include "formats/world_read.h"
+
+#include <stdlib.h>
+
+typedef struct format {
+    const char *extension;
+    bool is_text;
+    bool (*read)(cc_text content, cc_document *document); /* NULL for NFF, which is not a document */
+} format;
+
+static const format formats[] = {
+    {".yaml", true, cc_yaml_read},
+    {".yml", true, cc_yaml_read},
+    {".json", true, cc_json_read},
+    {".nff", true, NULL},
+};
+
+static const format *format_of(const char *path)
+{
+    for (size_t i = 0; i < sizeof formats / sizeof *formats; i++)
+        if (cc_path_ends_in(path, formats[i].extension, "") ||
+            cc_path_ends_in(path, formats[i].extension, ".gz"))
+            return &formats[i];
+    return NULL;
+}
+
+static bool check_utf8(cc_text text, cc_error *error)
+{
+    const char *fault = cc_utf8_find_fault(text);
+    if (!fault)
+        return true;
+    cc_place place = {text.start, 1, 1};
+    cc_place_advance(&place, fault);
+    return cc_fail_at(error, place.line, place.column, "the byte 0x%02x is not UTF-8; save the file as UTF-8",
+                      (uint8_t)*fault);
+}
+
+static bool read_document(const format *kind, cc_text content, cc_world *world, cc_error *error)
+{
+    cc_document document = {.error = error};
+    bool ok = (!kind->is_text || check_utf8(content, error)) && kind->read(content, &document) &&
+              cc_world_read(document.values.items, world, error);
+    cc_document_free(&document);
+    return ok;
+}
+
+static bool unpack(cc_text *content, cc_bytes *storage, cc_error *error)
+{
+    size_t size = content->end - content->start;
+    if (!cc_is_gzip(content->start, size))
+        return cc_size_check(size, error);
+    if (!cc_bytes_inflate(storage, content->start, size, error))
+        return false;
+    *content = (cc_text){storage->items, storage->items + storage->count};
+    return true;
+}
+
+cc_world *cc_world_parse(const char *name, const void *bytes, size_t size_bytes, const cc_listener *listener,
+                         cc_error *error)
+{
+    const format *kind = format_of(name);
+    if (!kind) {
+        cc_fail(error,
+                "unknown format: a world's name ends in .yaml, .yml, .json, .ccw or .nff, then perhaps .gz");
+        return NULL;
+    }
+    cc_world *world = calloc(1, sizeof *world);
+    if (!world) {
+        cc_fail_memory(error);
+        return NULL;
+    }
+    const char *start = size_bytes ? bytes : "";
+    cc_text content = {start, start + size_bytes};
+    cc_bytes unpacked = {0}, decoded = {0};
+    bool ok = unpack(&content, &unpacked, error) &&
+              (!kind->is_text || cc_text_decode(&content, &decoded, error)) &&
+              (kind->read ? read_document(kind, content, world, error)
+                          : cc_nff_read(content, listener, world, error));
+    free(unpacked.items);
+    free(decoded.items);
+    if (ok)
+        return world;
+    cc_world_free(world);
+    return NULL;
+}
+
+cc_world *cc_world_load(const char *path, const cc_listener *listener, cc_error *error)
+{
+    cc_bytes bytes = {0};
+    cc_world *world = cc_file_read(path, &bytes, error)
+                          ? cc_world_parse(path, bytes.items, bytes.count, listener, error)
+                          : NULL;
+    free(bytes.items);
+    return world;
+}

@@ -1,0 +1,61 @@
+#include "formats/keys.h"
+
+const char *const cc_world_keys[CC_WORLD_KEYS + 1] = {
+    [CC_WORLD_CONICAST] = "conicast",
+    [CC_WORLD_SCHEMA] = "$schema",
+    [CC_WORLD_NAME] = "name",
+    [CC_WORLD_UP] = "up",
+    [CC_WORLD_BACKGROUND] = "background",
+    [CC_WORLD_CAMERA] = "camera",
+    [CC_WORLD_MATERIALS] = "materials",
+    [CC_WORLD_PARTS] = "parts",
+    [CC_WORLD_NODES] = "nodes",
+};
+
+const char *const cc_node_keys[CC_NODE_KEYS + 1] = {
+    [CC_NODE_NAME] = "name",
+    [CC_KEY_SPHERE] = "sphere",
+    [CC_KEY_ELLIPSOID] = "ellipsoid",
+    [CC_KEY_BOX] = "box",
+    [CC_KEY_CYLINDER] = "cylinder",
+    [CC_KEY_CONE] = "cone",
+    [CC_KEY_CAPSULE] = "capsule",
+    [CC_KEY_PARABOLOID] = "paraboloid",
+    [CC_KEY_HYPERBOLOID] = "hyperboloid",
+    [CC_KEY_PLANE] = "plane",
+    [CC_KEY_QUADRIC] = "quadric",
+    [CC_KEY_TRIANGLES] = "triangles",
+    [CC_KEY_UNION] = "union",
+    [CC_KEY_INTERSECTION] = "intersection",
+    [CC_KEY_DIFFERENCE] = "difference",
+    [CC_NODE_USE] = "use",
+    [CC_NODE_MATERIAL] = "material",
+    [CC_NODE_INVERT] = "invert",
+    [CC_NODE_SHELL] = "shell",
+    [CC_NODE_CLIP] = "clip",
+    [CC_NODE_KEEP] = "keep",
+    [CC_NODE_PATCH] = "patch",
+    [CC_NODE_SCALE] = "scale",
+    [CC_NODE_ROTATE] = "rotate",
+    [CC_NODE_TRANSLATE] = "translate",
+    [CC_NODE_MATRIX] = "matrix",
+    [CC_NODE_CHILDREN] = "children",
+};
+
+const char *const cc_camera_keys[] = {"eye", "look", "up", "fov", NULL};
+const char *const cc_material_keys[] = {"color", "metal", "gloss", "glow", NULL};
+const char *const cc_clip_keys[] = {"x", "y", "z", NULL};
+const char *const cc_patch_keys[] = {"points", "apex", "rest", NULL};
+const char *const cc_quadric_keys[] = {"xx", "yy", "zz", "xy", "xz", "yz", "x", "y", "z", "c", NULL};
+const char *const cc_triangles_keys[] = {"points", "faces", "normals", NULL};
+
+const cc_size_keys cc_sized_shapes[CC_KEY_PLANE + 1] = {
+    [CC_KEY_SPHERE] = {{"radius"}, {1}},
+    [CC_KEY_ELLIPSOID] = {{"radii"}, {3}},
+    [CC_KEY_BOX] = {{"size"}, {3}},
+    [CC_KEY_CYLINDER] = {{"radius", "height"}, {1, 1}},
+    [CC_KEY_CONE] = {{"radii", "height"}, {2, 1}},
+    [CC_KEY_CAPSULE] = {{"radius", "height"}, {1, 1}},
+    [CC_KEY_PARABOLOID] = {{"radius", "height"}, {1, 1}},
+    [CC_KEY_HYPERBOLOID] = {{"waist", "radius", "height"}, {1, 1, 1}},
+};

@@ -1,0 +1,55 @@
+/* The keys of the world format. docs/world.schema.json lists the same ones. Each table ends with NULL. */
+#ifndef CC_FORMATS_KEYS_H
+#define CC_FORMATS_KEYS_H
+
+#include "world/world.h"
+
+enum { CC_WORLD_VERSION = 1, CC_DEFAULT_FOV_DEGREES = 45, CC_QUADRIC_TERMS = 10 };
+
+enum {
+    CC_WORLD_CONICAST,
+    CC_WORLD_SCHEMA,
+    CC_WORLD_NAME,
+    CC_WORLD_UP,
+    CC_WORLD_BACKGROUND,
+    CC_WORLD_CAMERA,
+    CC_WORLD_MATERIALS,
+    CC_WORLD_PARTS,
+    CC_WORLD_NODES,
+    CC_WORLD_KEYS
+};
+
+/* Between the first two lie the shapes, each at its cc_shape_key. */
+enum {
+    CC_NODE_NAME,
+    CC_NODE_USE = CC_KEY_DIFFERENCE + 1,
+    CC_NODE_MATERIAL,
+    CC_NODE_INVERT,
+    CC_NODE_SHELL,
+    CC_NODE_CLIP,
+    CC_NODE_KEEP,
+    CC_NODE_PATCH,
+    CC_NODE_SCALE,
+    CC_NODE_ROTATE,
+    CC_NODE_TRANSLATE,
+    CC_NODE_MATRIX,
+    CC_NODE_CHILDREN,
+    CC_NODE_KEYS
+};
+
+extern const char *const cc_world_keys[],
+    *const cc_node_keys[], *const cc_camera_keys[], *const cc_material_keys[],
+                                                        *const cc_clip_keys[],
+                                                            *const cc_patch_keys[],
+                                                                *const cc_quadric_keys[],
+                                                                    *const cc_triangles_keys[];
+
+/* The keys of a shape that is given by its sizes, and how many of cc_node.size each one fills. */
+typedef struct cc_size_keys {
+    const char *keys[4];
+    uint32_t widths[3];
+} cc_size_keys;
+
+extern const cc_size_keys cc_sized_shapes[CC_KEY_PLANE + 1];
+
+#endif

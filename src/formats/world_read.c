@@ -1,0 +1,268 @@
+#include "formats/world_read.h"
+
+#include "formats/number.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void *cc_reader_alloc(cc_world_reader *reader, size_t count, size_t item_bytes)
+{
+    void *items = cc_arena_alloc(reader->arena, count, item_bytes);
+    if (!items)
+        cc_fail_memory(reader->error);
+    return items;
+}
+
+bool cc_reader_name(cc_world_reader *reader, cc_field field, const char **name)
+{
+    if (!field.value)
+        return true;
+    if (!cc_field_name(field, name, reader->error))
+        return false;
+    *name = cc_arena_text(reader->arena, *name, field.value->count);
+    return *name || cc_fail_memory(reader->error);
+}
+
+static const char *name_at(const cc_names *names, uint32_t index)
+{
+    return names->pairs[2 * index].text;
+}
+
+/* The index of `name`, or CC_NONE; `key` is then where it would go. Colliding names take later keys. */
+static uint32_t look_up(const cc_names *names, const char *name, uint64_t *key)
+{
+    for (*key = cc_hash_bytes(0, name, strlen(name));; ++*key) {
+        uint32_t index = cc_map_get(&names->by_hash, *key);
+        if (index >= names->count || strcmp(name_at(names, index), name) == 0)
+            return index;
+    }
+}
+
+bool cc_names_find(const cc_names *names, cc_field field, uint32_t *index, cc_error *error)
+{
+    cc_guess guess = {0};
+    uint64_t key;
+    *index = CC_NONE;
+    if (!field.value)
+        return true;
+    if (!cc_field_name(field, &guess.name, error))
+        return false;
+    *index = look_up(names, guess.name, &key);
+    if (*index != CC_NONE)
+        return true;
+    for (uint32_t i = 0; i < names->count; i++)
+        cc_guess_offer(&guess, name_at(names, i));
+    if (guess.best)
+        return cc_fail_on(error, field.value, "unknown %s \"%s\"; did you mean \"%s\"?", names->noun,
+                          cc_name_excerpt(guess.name).text, cc_name_excerpt(guess.best).text);
+    return cc_fail_on(error, field.value, "unknown %s \"%s\"; define it under \"%ss\"", names->noun,
+                      cc_name_excerpt(guess.name).text, names->noun);
+}
+
+static cc_field name_field(const cc_names *names, uint32_t index)
+{
+    return (cc_field){"a name", .value = &names->pairs[2 * index]};
+}
+
+static bool index_names(cc_field field, cc_names *names, cc_error *error)
+{
+    if (!field.value || field.value->kind == CC_VALUE_NULL)
+        return true;
+    if (field.value->kind != CC_VALUE_MAP)
+        return cc_field_refuse(field, "a mapping from names to definitions", error);
+    names->pairs = field.value->items;
+    for (; names->count < field.value->count / 2; names->count++) {
+        cc_field entry = name_field(names, names->count);
+        const char *name;
+        uint64_t key;
+        if (!cc_field_name(entry, &name, error))
+            return false;
+        if (look_up(names, name, &key) != CC_NONE)
+            return cc_fail_on(error, entry.value, "duplicate key \"%s\" in %s", cc_name_excerpt(name).text,
+                              field.name);
+        if (!cc_map_put(&names->by_hash, key, names->count))
+            return cc_fail_memory(error);
+    }
+    return true;
+}
+
+static bool read_share(cc_field field, double *share, cc_error *error)
+{
+    return cc_field_number(field, share, error) &&
+           ((*share >= 0 && *share <= 1) || cc_field_refuse(field, "from 0 to 1", error));
+}
+
+static bool read_materials(cc_world_reader *reader, cc_world *world)
+{
+    enum { COLOR, METAL, GLOSS, GLOW, KEYS };
+    cc_error *error = reader->error;
+    cc_material *materials = cc_reader_alloc(reader, reader->materials.count, sizeof *materials);
+    if (!materials)
+        return false;
+    for (uint32_t i = 0; i < reader->materials.count; i++) {
+        cc_field name = name_field(&reader->materials, i), fields[KEYS];
+        cc_material *material = &materials[i];
+        *material = CC_DEFAULT_MATERIAL;
+        if (!cc_reader_name(reader, name, &material->name) ||
+            !cc_field_keys((cc_field){"a material", .value = name.value + 1}, cc_material_keys, fields,
+                           error) ||
+            !cc_field_color(fields[COLOR], material->color, error) ||
+            !read_share(fields[METAL], &material->metal, error) ||
+            !read_share(fields[GLOSS], &material->gloss, error) ||
+            !read_share(fields[GLOW], &material->glow, error))
+            return false;
+    }
+    world->materials = materials;
+    world->material_count = reader->materials.count;
+    return true;
+}
+
+/* A part's stretch of the reader's uses, and its state in the search for a loop. */
+typedef struct visit {
+    size_t next_use, end_use;
+    uint32_t user, used; /* its neighbours on the path being followed */
+    bool is_on_path;
+} visit;
+
+static bool refuse_loop(const cc_world_reader *reader, const visit *visits, const cc_use *closing)
+{
+    char chain[192];
+    size_t length = 0;
+    uint32_t part = closing->part;
+    do {
+        length += snprintf(chain + length, sizeof chain - length, "%s -> ",
+                           cc_name_excerpt(name_at(&reader->parts, part)).text);
+        part = visits[part].used;
+    } while (part != closing->part && length < sizeof chain / 2);
+    cc_excerpt name = cc_name_excerpt(name_at(&reader->parts, closing->part));
+    return cc_fail_on(reader->error, closing->value, "part \"%s\" uses itself: %s%s%s", name.text, chain,
+                      part == closing->part ? "" : "... -> ", name.text);
+}
+
+/* Depth first. A part that was searched before has no uses left, so it is left at once. */
+static bool check_no_loop_from(const cc_world_reader *reader, visit *visits, uint32_t part)
+{
+    visits[part].user = CC_NONE;
+    while (part != CC_NONE) {
+        visit *here = &visits[part];
+        here->is_on_path = here->next_use < here->end_use;
+        if (!here->is_on_path) {
+            part = here->user;
+            continue;
+        }
+        const cc_use *use = &reader->uses.items[here->next_use++];
+        here->used = use->part;
+        if (visits[use->part].is_on_path)
+            return refuse_loop(reader, visits, use);
+        visits[use->part].user = part;
+        part = use->part;
+    }
+    return true;
+}
+
+static bool read_parts(cc_world_reader *reader, cc_world *world)
+{
+    uint32_t count = reader->parts.count;
+    cc_part *parts = cc_reader_alloc(reader, count, sizeof *parts);
+    visit *visits = calloc(count + 1, sizeof *visits);
+    bool ok = parts && visits;
+    if (!ok)
+        cc_fail_memory(reader->error);
+    for (uint32_t i = 0; ok && i < count; i++) {
+        cc_field name = name_field(&reader->parts, i);
+        cc_pending_nodes body = {.values = name.value + 1, .nodes = &parts[i].node, .count = 1, .depth = 1};
+        visits[i].next_use = reader->uses.count;
+        ok = cc_reader_name(reader, name, &parts[i].name) &&
+             (cc_list_push(&reader->pending, body) || cc_fail_memory(reader->error)) &&
+             cc_nodes_read_pending(reader);
+        visits[i].end_use = reader->uses.count;
+    }
+    for (uint32_t i = 0; ok && i < count; i++)
+        ok = check_no_loop_from(reader, visits, i);
+    free(visits);
+    world->parts = parts;
+    world->part_count = count;
+    return ok;
+}
+
+static bool read_up(cc_field field, cc_vec *up, cc_error *error)
+{
+    return cc_field_numbers(field, up->at, 3, error) &&
+           (isnormal(cc_dot(*up, *up)) || cc_fail_on(error, field.value ? field.value : &(cc_value){0},
+                                                     "up must be a direction, such as [0, 0, 1]"));
+}
+
+static bool read_camera(cc_field field, cc_world *world, cc_error *error)
+{
+    enum { EYE, LOOK, UP, FOV, KEYS };
+    cc_field fields[KEYS];
+    cc_camera *camera = &world->camera;
+    if (!field.value)
+        return true;
+    world->has_camera = true;
+    *camera = (cc_camera){.up = world->up, .fov_degrees = CC_DEFAULT_FOV_DEGREES};
+    if (!cc_field_keys(field, cc_camera_keys, fields, error) ||
+        !cc_field_require(field, fields[EYE], error) || !cc_field_require(field, fields[LOOK], error) ||
+        !cc_field_numbers(fields[EYE], camera->eye.at, 3, error) ||
+        !cc_field_numbers(fields[LOOK], camera->look.at, 3, error) ||
+        !read_up(fields[UP], &camera->up, error) ||
+        !cc_field_number(fields[FOV], &camera->fov_degrees, error))
+        return false;
+    if (camera->fov_degrees <= 0 || camera->fov_degrees >= 180)
+        return cc_field_refuse(fields[FOV], "between 0 and 180 degrees", error);
+    if (!fields[UP].value && !cc_camera_check(camera, error)) /* as a map has north at the top */
+        camera->up = fabs(cc_unit(world->up).y) < 0.7 ? cc_vec_of(0, 1, 0) : cc_vec_of(0, 0, -1);
+    if (cc_camera_check(camera, error))
+        return true;
+    error->line = field.value->line;
+    error->column = field.value->column;
+    return false;
+}
+
+/* Comes before all else, since a newer file's keys would pass for mistakes. */
+static bool check_version(const cc_value *root, cc_error *error)
+{
+    for (uint32_t i = 0; i < root->count; i += 2) {
+        cc_field field = {cc_world_keys[CC_WORLD_CONICAST], &root->items[i], &root->items[i + 1]};
+        double version = 0;
+        if (!cc_value_has_text(field.key) || strcmp(field.key->text, field.name) != 0)
+            continue;
+        if (!cc_field_number(field, &version, error))
+            return false;
+        if (version > CC_WORLD_VERSION)
+            return cc_fail_on(error, field.value,
+                              "the world is in format version %s, and needs a newer conicast; this one reads "
+                              "version %d",
+                              cc_number_format(version).text, CC_WORLD_VERSION);
+        if (version != CC_WORLD_VERSION)
+            return cc_field_refuse(field, "the format's version, 1", error);
+    }
+    return true;
+}
+
+bool cc_world_read(const cc_value *root, cc_world *world, cc_error *error)
+{
+    cc_field whole = {"the world", .value = root}, fields[CC_WORLD_KEYS];
+    if (root->kind != CC_VALUE_MAP)
+        return cc_field_refuse(whole, "a mapping such as {conicast: 1, nodes: [...]}", error);
+    if (!check_version(root, error) || !cc_field_keys(whole, cc_world_keys, fields, error))
+        return false;
+    cc_world_reader reader = {
+        .arena = &world->arena, .error = error, .materials.noun = "material", .parts.noun = "part"};
+    world->up = cc_vec_of(0, 0, 1);
+    world->has_background = fields[CC_WORLD_BACKGROUND].value;
+    bool ok = cc_reader_name(&reader, fields[CC_WORLD_NAME], &world->name) &&
+              read_up(fields[CC_WORLD_UP], &world->up, error) &&
+              cc_field_color(fields[CC_WORLD_BACKGROUND], world->background, error) &&
+              read_camera(fields[CC_WORLD_CAMERA], world, error) &&
+              index_names(fields[CC_WORLD_MATERIALS], &reader.materials, error) &&
+              index_names(fields[CC_WORLD_PARTS], &reader.parts, error) && read_materials(&reader, world) &&
+              read_parts(&reader, world) && cc_nodes_defer(&reader, fields[CC_WORLD_NODES], &world->nodes) &&
+              cc_nodes_read_pending(&reader);
+    cc_map_free(&reader.materials.by_hash);
+    cc_map_free(&reader.parts.by_hash);
+    free(reader.pending.items);
+    free(reader.uses.items);
+    return ok;
+}
