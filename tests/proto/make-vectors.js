@@ -1,0 +1,184 @@
+// Writes proto/vectors.json. The bytes come from @msgpack/msgpack and zlib, and the expected values
+// are worked out from the protocol's text, so neither depends on a codec of ours.
+import { Buffer } from "node:buffer";
+import { writeFileSync } from "node:fs";
+import { URL } from "node:url";
+import { deflateRawSync } from "node:zlib";
+import { encode, ExtData } from "@msgpack/msgpack";
+
+/** @typedef {Record<string, unknown>} Fields */
+
+/** @param {Uint8Array} bytes */
+const hex = (bytes) => Buffer.from(bytes).toString("hex");
+
+/** @param {number[]} values */
+function run(values) {
+  const bytes = [];
+  let last = 0n;
+  for (const value of values.map(BigInt)) {
+    let code = value >= last ? 2n * (value - last) : 2n * (last - value) - 1n;
+    for (; code >= 128n; code /= 128n) bytes.push(Number(code % 128n) + 128);
+    bytes.push(Number(code));
+    last = value;
+  }
+  return Uint8Array.from(bytes);
+}
+
+/** @param {number[]} values */
+function doubles(values) {
+  const bytes = Buffer.alloc(8 * values.length);
+  values.forEach((value, i) => bytes.writeDoubleLE(value, 8 * i));
+  return bytes;
+}
+
+/** @param {string} name @param {string} from @param {Fields} sent @param {Fields | null} message */
+const good = (name, from, sent, message = sent) => ({ name, from, hex: hex(encode(sent)), message });
+
+/** @param {string} name @param {string} from @param {unknown} sent A value, or hex @param {string} cause */
+const bad = (name, from, sent, cause) => ({ name, from, hex: typeof sent === "string" ? sent : hex(encode(sent)), cause });
+
+const update = { type: "update", number: 1, camera: 1, finished: false };
+const nothing = { drop: [], meshes: [], placements: [], forget: [] };
+
+/** @param {string} name @param {Fields} sent @param {Fields} expected @param {number} number */
+const goodBatch = (name, sent, expected, number = 1) => ({
+  ...good(name, "server", { ...update, number, batch: deflateRawSync(encode(sent)) }, { ...update, number }),
+  batch: { ...nothing, ...expected },
+});
+
+/** @param {string} name @param {unknown} sent @param {string} cause */
+const badBatch = (name, sent, cause) => bad(name, "server", { ...update, batch: deflateRawSync(encode(sent)) }, cause);
+
+const hello = { type: "hello", version: 1 };
+const defaults = { type: "settings", pixels: 1, fovea: 15, slope: 0.05, sharpen: true, mesh: "auto", triangles: 4e6, memory: 2 ** 28 };
+const pose = { eye: [4, -3, 2.1], look: [0, 0.5, 1], up: [0, 0, 1], fov: 45 };
+const camera = { type: "camera", id: 7, time: 12.345, ...pose, size: [1920, 1080], gaze: [0.25, 0.75] };
+const steel = { name: "stål", color: [154, 164, 173], metal: 1, gloss: 0.6, glow: 0 };
+const lamp = { name: "lamp", color: [255, 200, 0], metal: 0, gloss: 0.25, glow: 0.5 };
+const welcome = {
+  type: "welcome", version: 1, name: "Château 城", up: [0, 1, 0], camera: pose,
+  bounds: [[-1, -2, -3], [4, 5, 6.5]], background: [20, 92, 192], materials: [steel, lamp],
+};
+
+// Normals (0, 0), (4, 0), (-3, 3) and (0, -4) out of 4. The third folds: z = -1/2, so x and y are -1/4 and 1/4.
+const quad = {
+  id: 5, vertices: 4, triangles: 2, origin: [1e7, 20, -30], step: [0.5, 0.25, 2],
+  positions: run([0, 200, 200, -2, 0, 0, 4, 4, 0, 1, -1, 3]),
+  normal_max: 4, normals: run([0, 4, -3, 0, 0, 0, 3, -4]), indices: run([0, 1, 2, 0, 2, 3]),
+};
+const sixth = Math.sqrt(1 / 6);
+const quadSeen = {
+  id: 5, positions: [1e7, 20, -30, 10000100, 20, -28, 10000100, 21, -32, 9999999, 21, -24],
+  normals: [0, 0, 1, 1, 0, 0, -sixth, sixth, -2 * sixth, 0, -1, 0], indices: [0, 1, 2, 0, 2, 3], materials: null,
+};
+
+// (u, v, l) is (-1, 0.5, 3), (0, 0.5, 1) and (0, 1.5, 2.5).
+const far = {
+  id: 0, vertices: 3, triangles: 1, origin: [-1, 0.5, 1], step: [0.125, 0.25, 0.5], perspective: true,
+  positions: run([0, 8, 8, 0, 0, 4, 4, 0, 3]), normal_max: 127, normals: run([127, -127, 0, 127, 127, 0]),
+  indices: run([2, 1, 0]), materials: run([1, 1, 1]),
+};
+const farSeen = {
+  id: 0, positions: [-8, 4, 8, 0, 1, 2, 0, 6 * Math.SQRT2, 4 * Math.SQRT2],
+  normals: [0, 0, -1, 0, 0, -1, 0, 0, 1], indices: [2, 1, 0], materials: [1, 1, 1],
+};
+
+const pair = { mesh: 5, count: 2, ids: run([9, 300]), materials: run([1, 0]) };
+const balls = { ...pair, form: "ball", step: 0.25, numbers: run([4, 2 ** 40, 8, 0, -12, 1, 2, 40]) };
+const rods = { ...pair, form: "rod", step: 0.5, numbers: run([2, 0, 4, 0, 6, 0, 6, 0, 0, 8, 8, 6, 10, 4]) };
+const mirrored = [1, 2, 3, -1, 0, 0, 0, 2, 0, 0.5, 0, 4];
+const sheared = [-5, -6, -7, 1, 1.5, 2, 2.5, 3, -3.5, 4, 4.5, 5];
+const affine = { ...pair, form: "affine", step: 0.5, numbers: run(mirrored.flatMap((value, i) => [2 * value, 2 * sheared[i]])) };
+const precise = [1e15 + 0.125, -0.1, Math.PI, 1e-9, 0, 0, 0, 1e9, 0, 0, 0, -1 / 3];
+const exact = { ...pair, form: "exact", numbers: doubles([...precise, ...sheared]) };
+
+/** @param {number[]} first @param {number[]} second */
+const placed = (first, second) => [
+  { id: 9, mesh: 5, material: 1, map: first },
+  { id: 300, mesh: 5, material: 0, map: second },
+];
+const ballsSeen = placed([1, 2, -3, 0.5, 0, 0, 0, 0.5, 0, 0, 0, 0.5], [2 ** 38, 0, 0.25, 10, 0, 0, 0, 10, 0, 0, 0, 10]);
+// Z = (3, 0, 4) takes H = y, and H x Z = (4, 0, -3). Z = (0, 4, 3) takes H = z, and H x Z = (-4, 0, 0).
+const rodsSeen = placed([1, 2, 3, 4, 0, -3, 0, 5, 0, 3, 0, 4], [0, 0, 0, -2, 0, 0, 0, -1.2, 1.6, 0, 4, 3]);
+const extra = { later: [{ deep: [null, -1, 2.5, "x", 2 ** 40] }], blob: new Uint8Array(3), ext: new ExtData(7, new Uint8Array(4)) };
+
+const messages = [
+  good("hello", "client", hello),
+  good("settings, all defaults", "client", { type: "settings" }, defaults),
+  good("settings, every key", "client", { type: "settings", pixels: 0.25, fovea: 8, slope: 0.3, sharpen: false, mesh: "view", triangles: 1000, memory: 2 ** 33 }),
+  good("settings, patches", "client", { type: "settings", mesh: "patches" }, { ...defaults, mesh: "patches" }),
+  good("camera", "client", camera),
+  good("camera with no gaze", "client", { type: "camera", id: 2 ** 32 - 1, time: -1, ...pose, size: [1, 16384] },
+    { ...camera, id: 2 ** 32 - 1, time: -1, size: [1, 16384], gaze: [0.5, 0.5] }),
+  good("camera with unknown keys", "client", { ...extra, ...camera }, camera),
+  good("ack", "client", { type: "ack", update: 70000 }),
+  { name: "ack with its integer as a float32", from: "client", hex: "82a474797065a361636ba6757064617465ca40400000", message: { type: "ack", update: 3 } },
+  good("ping", "client", { type: "ping", time: 1234.5678 }),
+  good("unknown type from a client", "client", { type: "wave", hand: "left" }, null),
+  good("welcome", "server", welcome),
+  good("welcome with no bounds", "server", { ...welcome, name: "", bounds: null }),
+  good("welcome with unknown keys", "server", { ...welcome, ...extra, materials: [{ ...steel, ...extra }, lamp] }, welcome),
+  good("pong", "server", { type: "pong", time: 1234.5678 }),
+  good("error", "server", { type: "error", reason: "The server is full.", retry: true }),
+  good("error with no retry", "server", { type: "error", reason: "No." }, { type: "error", reason: "No.", retry: false }),
+  good("unknown type from a server", "server", { type: "weather", ...extra }, null),
+  good("update with no batch", "server", { type: "update", number: 3, camera: 9, finished: true }),
+  goodBatch("empty batch", {}, {}),
+  goodBatch("drop and forget", { drop: run([3, 2, 200]), forget: run([0, 2 ** 24 - 1]) }, { drop: [3, 2, 200], forget: [0, 2 ** 24 - 1] }),
+  goodBatch("mesh", { meshes: [quad] }, { meshes: [quadSeen] }),
+  goodBatch("perspective mesh with materials", { meshes: [far] }, { meshes: [farSeen] }),
+  goodBatch("balls", { place: [balls] }, { placements: ballsSeen }),
+  goodBatch("rods", { place: [rods] }, { placements: rodsSeen }),
+  goodBatch("affine placements", { place: [affine] }, { placements: placed(mirrored, sheared) }),
+  goodBatch("batch with unknown keys", { ...extra, meshes: [{ ...extra, ...quad }], place: [{ ...balls, ...extra }] }, { meshes: [quadSeen], placements: ballsSeen }),
+  // The padding moves the floats through every alignment, and the header grows by a byte at update 128.
+  ...[0, 1, 2, 3, 4, 5, 6, 7].map((shift) =>
+    goodBatch(`exact placements, shifted by ${shift}`, { pad: "x".repeat(shift), place: [exact] }, { placements: placed(precise, sheared) }, 124 + shift)),
+];
+
+const malformed = [
+  bad("no bytes", "client", "", "cut off"),
+  bad("not a map", "client", [1, 2], "must be a map"),
+  bad("no type", "client", { version: 1 }, "type"),
+  bad("type that is a number", "server", { type: 1 }, "type"),
+  bad("array that declares 2^28 items", "client", "dd10000000", "cut off"),
+  bad("map that declares 2^32 - 1 entries", "server", "dfffffffff", "cut off"),
+  bad("bin that declares 4 GiB", "server", "81a161c6ffffffff00", "cut off"),
+  bad("the unused byte", "server", "81a161c1", "MessagePack"),
+  bad("1,000 nested arrays", "client", `81a161${"91".repeat(1000)}00`, "deep"),
+  bad("a byte after the map", "server", `${hex(encode({ type: "pong", time: 1 }))}00`, "after its end"),
+  bad("hello of another version", "client", { ...hello, version: 2 }, "version 2"),
+  bad("pixels too small", "client", { ...defaults, pixels: 0.2 }, "pixels"),
+  bad("unknown mesh mode", "client", { ...defaults, mesh: "best" }, "mesh"),
+  bad("fractional budget", "client", { ...defaults, triangles: 1000.5 }, "triangles"),
+  bad("NaN eye", "client", { ...camera, eye: [0, NaN, 0] }, "eye"),
+  bad("eye at look", "client", { ...camera, eye: pose.look }, "eye"),
+  bad("up along the line of sight", "client", { ...camera, eye: [0, 0.5, 9] }, "up"),
+  bad("fov of 180", "client", { ...camera, fov: 180 }, "fov"),
+  bad("camera id 0", "client", { ...camera, id: 0 }, "id"),
+  bad("screen too wide", "client", { ...camera, size: [16385, 1] }, "size"),
+  bad("gaze off the screen", "client", { ...camera, gaze: [0, 1.5] }, "gaze"),
+  bad("welcome of another version", "server", { ...welcome, version: 2 }, "version 2"),
+  bad("colour above 255", "server", { ...welcome, background: [0, 256, 0] }, "background"),
+  bad("batch that is not DEFLATE", "server", { ...update, batch: Uint8Array.of(7, 7, 7) }, "DEFLATE"),
+  bad("batch cut short", "server", { ...update, batch: deflateRawSync(encode({ meshes: [quad] })).subarray(0, 40) }, "DEFLATE"),
+  badBatch("batch that is not a map", [], "must be a map"),
+  badBatch("run that stops inside a value", { drop: Uint8Array.of(2, 0x80) }, "drop"),
+  badBatch("run with a value of nine bytes", { drop: Uint8Array.of(...Array(8).fill(0x80), 0) }, "drop"),
+  badBatch("negative id", { drop: run([-1]) }, "drop"),
+  badBatch("id of 2^24", { forget: run([2 ** 24]) }, "forget"),
+  badBatch("mesh that declares 2^31 vertices", { meshes: [{ ...quad, vertices: 2 ** 31 }] }, "positions"),
+  badBatch("mesh with no triangles", { meshes: [{ ...quad, triangles: 0, indices: run([]) }] }, "triangles"),
+  badBatch("too many indices", { meshes: [{ ...quad, triangles: 1 }] }, "indices"),
+  badBatch("index past the vertices", { meshes: [{ ...quad, indices: run([0, 1, 2, 0, 2, 4]) }] }, "indices"),
+  badBatch("normal past normal_max", { meshes: [{ ...quad, normal_max: 3 }] }, "normals"),
+  badBatch("unknown form", { place: [{ ...balls, form: "cube" }] }, "form"),
+  badBatch("too few numbers", { place: [{ ...balls, form: "rod" }] }, "numbers"),
+  badBatch("exact numbers cut short", { place: [{ ...exact, numbers: doubles(precise) }] }, "numbers"),
+  badBatch("NaN in an exact map", { place: [{ ...exact, numbers: doubles([NaN, ...precise.slice(1), ...sheared]) }] }, "numbers"),
+];
+
+/** @param {unknown[]} cases */
+const lines = (cases) => cases.map((one) => `    ${JSON.stringify(one)}`).join(",\n");
+writeFileSync(new URL("../../proto/vectors.json", import.meta.url),
+  `{\n  "messages": [\n${lines(messages)}\n  ],\n  "malformed": [\n${lines(malformed)}\n  ]\n}\n`);

@@ -1,0 +1,306 @@
+/* The decoder against proto/vectors.json, whose bytes come from another implementation. */
+#include <stdlib.h>
+#include <yaml.h>
+
+#include "proto/decode.h"
+#include "proto/encode.h"
+#include "support/check.h"
+
+static yaml_document_t document;
+static cc_wire_decoder *decoder;
+static cc_wire_error error;
+
+static yaml_node_t *find(const yaml_node_t *map, const char *key)
+{
+    for (yaml_node_pair_t *pair = map->data.mapping.pairs.start; pair < map->data.mapping.pairs.top; pair++)
+        if (strcmp((char *)yaml_document_get_node(&document, pair->key)->data.scalar.value, key) == 0)
+            return yaml_document_get_node(&document, pair->value);
+    return NULL;
+}
+
+static const yaml_node_t *member(const yaml_node_t *map, const char *key)
+{
+    const yaml_node_t *value = find(map, key);
+    if (!value)
+        abort();
+    return value;
+}
+
+/* JSON's null has no items. */
+static size_t length(const yaml_node_t *list)
+{
+    return list->type == YAML_SEQUENCE_NODE
+               ? (size_t)(list->data.sequence.items.top - list->data.sequence.items.start)
+               : 0;
+}
+
+static const yaml_node_t *item(const yaml_node_t *list, size_t i)
+{
+    assert_true(i < length(list));
+    return yaml_document_get_node(&document, list->data.sequence.items.start[i]);
+}
+
+static const char *text(const yaml_node_t *map, const char *key)
+{
+    return (const char *)member(map, key)->data.scalar.value;
+}
+
+static double number_at(const yaml_node_t *list, size_t i)
+{
+    return strtod((const char *)item(list, i)->data.scalar.value, NULL);
+}
+
+static void expect_number(const yaml_node_t *map, const char *key, double actual)
+{
+    assert_near(actual, strtod(text(map, key), NULL), 0);
+}
+
+static void expect_flag(const yaml_node_t *map, const char *key, bool actual)
+{
+    assert_string_equal(actual ? "true" : "false", text(map, key));
+}
+
+static void expect_text(const yaml_node_t *map, const char *key, cc_wire_text actual)
+{
+    assert_int_equal(actual.size, strlen(text(map, key)));
+    assert_memory_equal(actual.bytes, text(map, key), actual.size);
+}
+
+#define expect_list(list, actual, count)                       \
+    do {                                                       \
+        assert_int_equal(count, length(list));                 \
+        for (size_t at = 0; at < (size_t)(count); at++)        \
+            assert_near((actual)[at], number_at(list, at), 0); \
+    } while (0)
+
+static void expect_pose(const yaml_node_t *map, const cc_wire_pose *pose)
+{
+    expect_list(member(map, "eye"), pose->eye, 3);
+    expect_list(member(map, "look"), pose->look, 3);
+    expect_list(member(map, "up"), pose->up, 3);
+    expect_number(map, "fov", pose->fov_degrees);
+}
+
+static void expect_settings(const yaml_node_t *map, const cc_wire_settings *settings)
+{
+    expect_number(map, "pixels", settings->pixels);
+    expect_number(map, "fovea", settings->fovea_degrees);
+    expect_number(map, "slope", settings->slope);
+    expect_flag(map, "sharpen", settings->sharpen);
+    assert_string_equal(cc_wire_mesh_mode_names[settings->mesh], text(map, "mesh"));
+    expect_number(map, "triangles", (double)settings->triangles);
+    expect_number(map, "memory", (double)settings->memory_bytes);
+}
+
+static void expect_camera(const yaml_node_t *map, const cc_wire_camera *camera)
+{
+    const uint32_t size[] = {camera->width, camera->height};
+    expect_number(map, "id", camera->id);
+    expect_number(map, "time", camera->seconds);
+    expect_pose(map, &camera->pose);
+    expect_list(member(map, "size"), size, 2);
+    expect_list(member(map, "gaze"), camera->gaze, 2);
+}
+
+static void expect_welcome(const yaml_node_t *map, const cc_wire_welcome *welcome)
+{
+    const yaml_node_t *bounds = member(map, "bounds"), *materials = member(map, "materials");
+    expect_text(map, "name", welcome->name);
+    expect_list(member(map, "up"), welcome->up, 3);
+    expect_pose(member(map, "camera"), &welcome->camera);
+    expect_list(member(map, "background"), welcome->background, 3);
+    assert_int_equal(welcome->has_bounds, length(bounds) == 2);
+    if (welcome->has_bounds) {
+        expect_list(item(bounds, 0), welcome->low, 3);
+        expect_list(item(bounds, 1), welcome->high, 3);
+    }
+    assert_int_equal(welcome->material_count, length(materials));
+    for (size_t i = 0; i < welcome->material_count; i++) {
+        const cc_wire_material *material = &welcome->materials[i];
+        expect_text(item(materials, i), "name", material->name);
+        expect_list(member(item(materials, i), "color"), material->color, 3);
+        expect_number(item(materials, i), "metal", material->metal);
+        expect_number(item(materials, i), "gloss", material->gloss);
+        expect_number(item(materials, i), "glow", material->glow);
+    }
+}
+
+static void expect_message(const yaml_node_t *map, const cc_wire_message *message)
+{
+    assert_string_equal(cc_wire_type_names[message->type],
+                        map->type == YAML_MAPPING_NODE ? text(map, "type") : "unknown");
+    switch (message->type) {
+    case CC_WIRE_UNKNOWN:
+    case CC_WIRE_HELLO:
+        break;
+    case CC_WIRE_SETTINGS:
+        expect_settings(map, &message->settings);
+        break;
+    case CC_WIRE_CAMERA:
+        expect_camera(map, &message->camera);
+        break;
+    case CC_WIRE_ACK:
+        expect_number(map, "update", (double)message->acked_update);
+        break;
+    case CC_WIRE_PING:
+    case CC_WIRE_PONG:
+        expect_number(map, "time", message->ping_time);
+        break;
+    case CC_WIRE_WELCOME:
+        expect_welcome(map, &message->welcome);
+        break;
+    case CC_WIRE_UPDATE:
+        expect_number(map, "number", (double)message->update.number);
+        expect_number(map, "camera", message->update.camera);
+        expect_flag(map, "finished", message->update.is_finished);
+        break;
+    case CC_WIRE_ERROR:
+        expect_text(map, "reason", message->error.reason);
+        expect_flag(map, "retry", message->error.may_retry);
+        break;
+    }
+}
+
+static void expect_mesh(const yaml_node_t *map, const cc_wire_decoded_mesh *mesh)
+{
+    expect_number(map, "id", mesh->id);
+    assert_int_equal(3 * mesh->vertex_count, length(member(map, "positions")));
+    for (size_t i = 0; i < 3 * mesh->vertex_count; i++) {
+        assert_near(mesh->anchor[i % 3] + mesh->positions[i], number_at(member(map, "positions"), i), 1e-5);
+        assert_near(mesh->normals[i], number_at(member(map, "normals"), i), 1e-5);
+    }
+    expect_list(member(map, "indices"), mesh->corners, 3 * mesh->triangle_count);
+    expect_list(member(map, "materials"), mesh->materials, mesh->materials ? mesh->vertex_count : 0);
+}
+
+static void expect_placement(const yaml_node_t *map, const cc_wire_placement *placement)
+{
+    expect_number(map, "id", placement->id);
+    expect_number(map, "mesh", placement->mesh);
+    expect_number(map, "material", placement->material);
+    for (size_t i = 0; i < 12; i++)
+        assert_near(i < 3 ? placement->origin[i] : placement->axis[i / 3 - 1][i % 3],
+                    number_at(member(map, "map"), i), 1e-12);
+}
+
+static void expect_batch(const yaml_node_t *map, const cc_wire_decoded_batch *batch)
+{
+    expect_list(member(map, "drop"), batch->dropped, batch->dropped_count);
+    expect_list(member(map, "forget"), batch->forgotten, batch->forgotten_count);
+    assert_int_equal(batch->mesh_count, length(member(map, "meshes")));
+    for (size_t i = 0; i < batch->mesh_count; i++)
+        expect_mesh(item(member(map, "meshes"), i), &batch->meshes[i]);
+    assert_int_equal(batch->placement_count, length(member(map, "placements")));
+    for (size_t i = 0; i < batch->placement_count; i++)
+        expect_placement(item(member(map, "placements"), i), &batch->placements[i]);
+}
+
+/* The first `size` bytes of a case, in a block of just that size so that a sanitizer sees overruns. */
+static uint8_t *bytes_of(const yaml_node_t *vector, size_t size)
+{
+    const char *hex = text(vector, "hex");
+    uint8_t *bytes = malloc(size ? size : 1);
+    for (size_t i = 0; bytes && i < size; i++)
+        bytes[i] = (uint8_t)strtol((char[]){hex[2 * i], hex[2 * i + 1], 0}, NULL, 16);
+    return bytes;
+}
+
+static size_t size_of(const yaml_node_t *vector)
+{
+    return strlen(text(vector, "hex")) / 2;
+}
+
+static bool decode(const yaml_node_t *vector, const uint8_t *bytes, size_t size, cc_wire_message *message,
+                   cc_wire_decoded_batch *batch)
+{
+    *batch = (cc_wire_decoded_batch){0};
+    if (strcmp(text(vector, "from"), "client") == 0)
+        return cc_wire_decode_from_client(decoder, bytes, size, message, &error);
+    return cc_wire_decode_from_server(decoder, bytes, size, message, &error) &&
+           (message->type != CC_WIRE_UPDATE ||
+            cc_wire_unpack_batch(decoder, &message->update, batch, &error));
+}
+
+static const yaml_node_t *cases(const char *key)
+{
+    const yaml_node_t *list = member(yaml_document_get_root_node(&document), key);
+    assert_true(length(list) > 0);
+    return list;
+}
+
+static void expect_case(const yaml_node_t *vector, const uint8_t *bytes, size_t size,
+                        cc_wire_message *message)
+{
+    cc_wire_decoded_batch batch;
+    if (!decode(vector, bytes, size, message, &batch))
+        fail_msg("%s: %s", text(vector, "name"), error.message);
+    expect_message(member(vector, "message"), message);
+    if (find(vector, "batch"))
+        expect_batch(member(vector, "batch"), &batch);
+}
+
+TEST(each_message_has_its_values_and_keeps_them_when_written_again)
+{
+    cc_wire_buffer again = {.headroom = 16};
+    for (size_t i = 0; i < length(cases("messages")); i++) {
+        const yaml_node_t *vector = item(cases("messages"), i);
+        uint8_t *bytes = bytes_of(vector, size_of(vector));
+        cc_wire_message message;
+        expect_case(vector, bytes, size_of(vector), &message);
+        assert_true(cc_wire_encode(&message, &again));
+        memset(again.bytes - again.headroom, 0xff, again.headroom);
+        expect_case(vector, again.bytes, again.size, &message);
+        free(bytes);
+    }
+    cc_wire_buffer_free(&again);
+}
+
+static void expect_refusal(const yaml_node_t *vector, size_t size, const char *cause)
+{
+    uint8_t *bytes = bytes_of(vector, size);
+    cc_wire_message message;
+    cc_wire_decoded_batch batch;
+    if (decode(vector, bytes, size, &message, &batch))
+        fail_msg("%s: accepted", text(vector, "name"));
+    assert_contains(error.message, cause);
+    free(bytes);
+}
+
+TEST(each_malformed_message_is_refused_by_its_cause)
+{
+    for (size_t i = 0; i < length(cases("malformed")); i++) {
+        const yaml_node_t *vector = item(cases("malformed"), i);
+        expect_refusal(vector, size_of(vector), text(vector, "cause"));
+    }
+}
+
+TEST(every_truncation_is_refused)
+{
+    for (size_t i = 0; i < length(cases("messages")); i++)
+        for (size_t size = 0; size < size_of(item(cases("messages"), i)); size++)
+            expect_refusal(item(cases("messages"), i), size, "cut off");
+}
+
+int main(void)
+{
+    FILE *file = fopen(SOURCE_DIR "/proto/vectors.json", "rb");
+    yaml_parser_t parser;
+    if (!file || !yaml_parser_initialize(&parser))
+        abort();
+    yaml_parser_set_input_file(&parser, file);
+    decoder = cc_wire_decoder_create();
+    if (!decoder || !yaml_parser_load(&parser, &document))
+        abort();
+    yaml_parser_delete(&parser);
+    fclose(file);
+
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_message_has_its_values_and_keeps_them_when_written_again),
+        cmocka_unit_test(each_malformed_message_is_refused_by_its_cause),
+        cmocka_unit_test(every_truncation_is_refused),
+    };
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    cc_wire_decoder_free(decoder);
+    yaml_document_delete(&document);
+    return failures;
+}
