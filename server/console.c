@@ -1,0 +1,83 @@
+#include "console.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "formats/formats.h"
+
+static void print_located(const char *path, const char *kind, const cc_error *error)
+{
+    char position[24] = "";
+    if (error->line && error->column)
+        snprintf(position, sizeof position, ":%" PRIu32 ":%" PRIu32, error->line, error->column);
+    else if (error->line)
+        snprintf(position, sizeof position, ":%" PRIu32, error->line);
+    /* A message may quote the file, which must not break the line or steer the terminal. */
+    cc_error plain = *error;
+    for (char *c = plain.message; *c; c++)
+        if ((unsigned char)*c < ' ')
+            *c = ' ';
+    fprintf(stderr, "%s%s: %s%s\n", path, position, kind, plain.message);
+}
+
+int cc_console_report(const char *path, const cc_error *error)
+{
+    print_located(path ? path : "conicast", "", error);
+    return EXIT_FAILURE;
+}
+
+static void print_warning(void *path, const cc_error *warning)
+{
+    print_located(path, "warning: ", warning);
+}
+
+cc_world *cc_console_load_world(const char *path, cc_error *error)
+{
+    return cc_world_load(path, &(cc_listener){print_warning, (void *)path}, error);
+}
+
+cc_scene *cc_console_load_scene(const char *path, cc_error *error)
+{
+    cc_world *world = cc_console_load_world(path, error);
+    cc_scene *scene = world ? cc_scene_build(world, error) : NULL;
+    cc_world_free(world);
+    return scene;
+}
+
+void cc_console_print_string(const char *text)
+{
+    if (!text) {
+        fputs("null", stdout);
+        return;
+    }
+    putchar('"');
+    for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
+        if (*c < ' ')
+            printf("\\u%04x", *c);
+        else
+            printf(*c == '"' || *c == '\\' ? "\\%c" : "%c", *c);
+    }
+    putchar('"');
+}
+
+void cc_console_print_number(double number)
+{
+    char text[32] = "null";
+    /* The fewest digits that read back as the same number. Adding zero drops the sign of -0. */
+    for (int digits = 15; isfinite(number) && digits <= 17; digits++) {
+        snprintf(text, sizeof text, "%.*g", digits, number + 0.0);
+        if (strtod(text, NULL) == number)
+            break;
+    }
+    fputs(text, stdout);
+}
+
+void cc_console_print_vector(cc_vec vector)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        fputs(axis ? ", " : "[", stdout);
+        cc_console_print_number(vector.at[axis]);
+    }
+    putchar(']');
+}

@@ -1,0 +1,20 @@
+/* What the commands say to the person who ran them. */
+#ifndef CC_SERVER_CONSOLE_H
+#define CC_SERVER_CONSOLE_H
+
+#include "world/scene.h"
+
+/* Prints "path:line:column: cause" on standard error, and returns EXIT_FAILURE. With a NULL `path`
+ * the program's name stands in. */
+int cc_console_report(const char *path, const cc_error *error);
+
+/* These print a file's warnings as they come, and leave its error to the caller. NULL on failure. */
+cc_world *cc_console_load_world(const char *path, cc_error *error);
+cc_scene *cc_console_load_scene(const char *path, cc_error *error);
+
+/* JSON values, on standard output. A NULL text and a number that is not finite are null. */
+void cc_console_print_string(const char *text);
+void cc_console_print_number(double number);
+void cc_console_print_vector(cc_vec vector);
+
+#endif

@@ -1,0 +1,20 @@
+# Run as a script: writes OUTPUT, a C file that defines the table in assets.h.
+# Each line of MANIFEST is a file's URL path, a "|", and where the file is.
+file(STRINGS "${MANIFEST}" entries ENCODING UTF-8)
+set(arrays "")
+set(rows "")
+set(count 0)
+foreach(entry IN LISTS entries)
+    string(REGEX MATCH "^([^|]*)[|](.*)$" matched "${entry}")
+    set(path "${CMAKE_MATCH_1}")
+    set(source "${CMAKE_MATCH_2}")
+    file(READ "${source}" hex HEX)
+    file(SIZE "${source}" size)
+    file(SHA1 "${source}" digest)
+    string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
+    # The extra zero keeps an empty file's array legal.
+    string(APPEND arrays "static const unsigned char asset_${count}[] = {${bytes}0};\n")
+    string(APPEND rows "    {\"${path}\", \"\\\"${digest}\\\"\", asset_${count}, ${size}},\n")
+    math(EXPR count "${count} + 1")
+endforeach()
+file(WRITE "${OUTPUT}" "#include \"assets.h\"\n\n${arrays}\nconst cc_asset cc_assets[] = {\n${rows}    {0},\n};\n")

@@ -1,0 +1,78 @@
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "commands.h"
+#include "console.h"
+
+static void print_bounds(const cc_scene_facts *facts)
+{
+    if (!facts->is_bounded || cc_box_is_empty(&facts->bounds)) {
+        fputs("null", stdout);
+        return;
+    }
+    putchar('[');
+    cc_console_print_vector(facts->bounds.low);
+    fputs(", ", stdout);
+    cc_console_print_vector(facts->bounds.high);
+    putchar(']');
+}
+
+static void print_json(const cc_scene_facts *facts)
+{
+    fputs("{\"name\": ", stdout);
+    cc_console_print_string(facts->name);
+    printf(", \"shapes\": %" PRIu64 ", \"materials\": %zu, \"bounds\": ", facts->shape_count,
+           facts->material_count - 1);
+    print_bounds(facts);
+    fputs(", \"camera\": {\"eye\": ", stdout);
+    cc_console_print_vector(facts->camera.eye);
+    fputs(", \"look\": ", stdout);
+    cc_console_print_vector(facts->camera.look);
+    fputs(", \"up\": ", stdout);
+    cc_console_print_vector(facts->camera.up);
+    fputs(", \"fov\": ", stdout);
+    cc_console_print_number(facts->camera.fov_degrees);
+    puts("}}");
+}
+
+static void print_point(const char *label, cc_vec point)
+{
+    printf("%s%g,%g,%g", label, point.x + 0.0, point.y + 0.0, point.z + 0.0);
+}
+
+static void print_text(const cc_scene_facts *facts)
+{
+    if (facts->name)
+        printf("name       %s\n", facts->name);
+    printf("shapes     %" PRIu64 "\nmaterials  %zu\nbounds     ", facts->shape_count,
+           facts->material_count - 1);
+    if (!facts->is_bounded || cc_box_is_empty(&facts->bounds)) {
+        fputs(facts->is_bounded ? "empty" : "unbounded", stdout);
+    } else {
+        print_point("", facts->bounds.low);
+        print_point(" to ", facts->bounds.high);
+    }
+    print_point("\ncamera     --eye ", facts->camera.eye);
+    print_point(" --look ", facts->camera.look);
+    print_point(" --up ", facts->camera.up);
+    printf(" --fov %g\n", facts->camera.fov_degrees);
+}
+
+int cc_command_info(int count, char **arguments)
+{
+    const char *path;
+    bool is_json;
+    const cc_option options[] = {cc_world_operand(&path), cc_json_option(&is_json), {0}};
+    const cc_command command = {"conicast info", "Checks a world, and describes it.", options};
+    int status = cc_options_read(&command, count, arguments);
+    if (status != CC_OPTIONS_PROCEED)
+        return status;
+
+    cc_error error;
+    cc_scene *scene = cc_console_load_scene(path, &error);
+    if (!scene)
+        return cc_console_report(path, &error);
+    (is_json ? print_json : print_text)(cc_scene_facts_of(scene));
+    cc_scene_free(scene);
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,37 @@
+/* Worker threads that take jobs in the order they came, and hand them back to the loop thread. */
+#ifndef CC_SERVER_POOL_H
+#define CC_SERVER_POOL_H
+
+#include <uv.h>
+
+#include "translate.h"
+
+typedef struct cc_pool cc_pool;
+
+/* One thread's own memory. */
+typedef struct cc_worker {
+    cc_workspace *workspace;
+    cc_update_writer *writer;
+} cc_worker;
+
+/* From cc_pool_submit() until `finish` is called, the job belongs to the pool. */
+typedef struct cc_job {
+    void (*run)(void *context, cc_worker *worker); /* on a worker; skipped if the pool stops first */
+    void (*finish)(void *context);                 /* on the loop thread, always */
+    void *context;
+    struct cc_job *next;
+} cc_job;
+
+/* All of these are for the loop thread. NULL on failure. */
+cc_pool *cc_pool_create(uv_loop_t *loop, size_t worker_count, cc_error *error);
+
+/* False, and the job is left alone, once the pool has been stopped. */
+bool cc_pool_submit(cc_pool *pool, cc_job *job);
+
+/* Waits for the jobs that are running, then finishes every job. */
+void cc_pool_stop(cc_pool *pool);
+
+/* Call after cc_pool_stop(), once the loop has run out. Accepts NULL. */
+void cc_pool_free(cc_pool *pool);
+
+#endif

@@ -1,0 +1,128 @@
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "commands.h"
+#include "console.h"
+#include "formats/png_file.h"
+#include "picture.h"
+#include "proto/messages.h"
+
+typedef struct request {
+    const char *world_path, *png_path;
+    cc_camera camera;
+    bool has_eye, has_look, has_up, has_fov, is_json;
+    uint32_t size[2];
+    uint64_t worker_count;
+} request;
+
+static cc_option vector_option(const char *name, cc_vec *target, bool *is_given, const char *help)
+{
+    return (cc_option){name, CC_OPTION_NUMBER, target->at, "X,Y,Z", help, .count = 3, .is_given = is_given};
+}
+
+static int read_request(request *asked, int count, char **arguments)
+{
+    const cc_option options[] = {
+        cc_world_operand(&asked->world_path),
+        vector_option("eye", &asked->camera.eye, &asked->has_eye, "Where the camera is"),
+        vector_option("look", &asked->camera.look, &asked->has_look, "A point that it looks at"),
+        vector_option("up", &asked->camera.up, &asked->has_up, "Roughly up in the picture"),
+        {"fov", CC_OPTION_NUMBER, &asked->camera.fov_degrees, "DEGREES",
+         "The vertical field of view, edge to edge", .is_given = &asked->has_fov},
+        {"size", CC_OPTION_SIZE, asked->size, "WxH", "In pixels (default: 1920x1080)", .low = 1,
+         .high = CC_WIRE_MAX_SIDE},
+        {"output", CC_OPTION_TEXT, &asked->png_path, "FILE.png", "Save the picture", .letter = 'o'},
+        cc_workers_option(&asked->worker_count),
+        cc_json_option(&asked->is_json),
+        {0},
+    };
+    const cc_command command = {"conicast render",
+                                "Traces one exact ray a pixel. Camera options default to the world's camera.",
+                                options};
+    return cc_options_read(&command, count, arguments);
+}
+
+static cc_camera choose_camera(const request *asked, const cc_camera *own)
+{
+    return (cc_camera){asked->has_eye ? asked->camera.eye : own->eye,
+                       asked->has_look ? asked->camera.look : own->look,
+                       asked->has_up ? asked->camera.up : own->up,
+                       asked->has_fov ? asked->camera.fov_degrees : own->fov_degrees};
+}
+
+/* A pass of its own, so that shading stays out of `trace_seconds`. */
+static bool save_picture(const request *asked, const cc_scene *scene, const cc_lens *lens, cc_error *error)
+{
+    uint8_t *rgb = calloc((size_t)lens->width * lens->height, 3);
+    if (!rgb)
+        return cc_fail_memory(error);
+    cc_picture_facts ignored;
+    bool is_saved = cc_picture_trace(scene, lens, asked->worker_count, rgb, &ignored, error) &&
+                    cc_png_save(asked->png_path, rgb, lens->width, lens->height, error);
+    free(rgb);
+    return is_saved;
+}
+
+static void print_facts(const request *asked, const cc_picture_facts *facts)
+{
+    uint64_t rays = (uint64_t)asked->size[0] * asked->size[1], hits = facts->totals.hits;
+    double mean_distance = hits ? facts->totals.distance_sum / (double)hits : NAN;
+    if (asked->is_json) {
+        printf("{\"rays\": %" PRIu64 ", \"hits\": %" PRIu64 ", \"mean_distance\": ", rays, hits);
+        cc_console_print_number(mean_distance);
+        printf(", \"trace_seconds\": %.9f, \"workers\": %" PRIu64 ", \"kernel\": ", facts->seconds,
+               asked->worker_count);
+        cc_console_print_string(facts->kernel_name);
+        puts("}");
+        return;
+    }
+    printf("%" PRIu64 " of %" PRIu64 " rays hit", hits, rays);
+    if (hits)
+        printf(", at a mean distance of %g", mean_distance);
+    printf("\ntraced in %.2f ms: %.1f million rays a second (%s kernel, %" PRIu64 " worker%s)\n",
+           1e3 * facts->seconds, 1e-6 * (double)rays / facts->seconds, facts->kernel_name,
+           asked->worker_count, asked->worker_count == 1 ? "" : "s");
+}
+
+static int render(const request *asked, const cc_scene *scene)
+{
+    cc_error error;
+    cc_camera camera = choose_camera(asked, &cc_scene_facts_of(scene)->camera);
+    if (!cc_camera_check(&camera, &error))
+        return cc_console_report(NULL, &error);
+    cc_lens lens = cc_lens_of(&camera, asked->size[0], asked->size[1]);
+    cc_picture_facts facts;
+    if (!cc_picture_trace(scene, &lens, asked->worker_count, NULL, &facts, &error))
+        return cc_console_report(NULL, &error);
+    if (asked->png_path && !save_picture(asked, scene, &lens, &error))
+        return cc_console_report(asked->png_path, &error);
+    print_facts(asked, &facts);
+    return EXIT_SUCCESS;
+}
+
+static bool names_png(const char *path)
+{
+    const char *extension = strrchr(path, '.');
+    return extension && !strcasecmp(extension, ".png");
+}
+
+int cc_command_render(int count, char **arguments)
+{
+    request asked = {.size = {1920, 1080}};
+    int status = read_request(&asked, count, arguments);
+    if (status != CC_OPTIONS_PROCEED)
+        return status;
+    cc_error error;
+    if (asked.png_path && !names_png(asked.png_path)) {
+        cc_fail(&error, "the picture's name must end in .png");
+        return cc_console_report(asked.png_path, &error);
+    }
+    cc_scene *scene = cc_console_load_scene(asked.world_path, &error);
+    if (!scene)
+        return cc_console_report(asked.world_path, &error);
+    status = render(&asked, scene);
+    cc_scene_free(scene);
+    return status;
+}

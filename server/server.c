@@ -1,0 +1,184 @@
+#include "server.h"
+
+#include <inttypes.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+
+#include "connection.h"
+#include "console.h"
+#include "http.h"
+#include "loader.h"
+#include "port.h"
+#include "service.h"
+
+static const size_t mesh_cache_bytes = (size_t)256 << 20;
+static const rlim_t most_open_files = 65536;
+static const int stop_signals[] = {SIGINT, SIGTERM};
+enum { SIGNAL_COUNT = sizeof stop_signals / sizeof *stop_signals };
+
+/* Pings keep a quiet stream open through proxies, and browsers answer them even from a hidden tab. */
+static const lws_retry_bo_t keep_alive = {.secs_since_valid_ping = 20, .secs_since_valid_hangup = 75};
+
+typedef struct server {
+    const cc_server_options *options;
+    uv_loop_t loop;
+    uv_signal_t signals[SIGNAL_COUNT];
+    size_t signal_count;
+    cc_port port;
+    cc_loader loader;
+    cc_service service;
+    struct lws_protocols protocols[3];
+    struct lws_context *context; /* libwebsockets clears it once it has let go of the loop */
+    struct lws_vhost *host;
+    bool is_stopping;
+    int exit_status;
+} server;
+
+/* Closes every handle, so that the loop runs out. */
+static void stop(server *self, int exit_status)
+{
+    if (self->is_stopping)
+        return;
+    self->is_stopping = true;
+    self->exit_status = exit_status;
+    cc_port_close(&self->port);
+    cc_loader_abandon(&self->loader);
+    if (self->service.pool)
+        cc_pool_stop(self->service.pool);
+    if (self->context)
+        lws_context_destroy(self->context);
+    for (size_t i = 0; i < self->signal_count; i++)
+        uv_close((uv_handle_t *)&self->signals[i], NULL);
+}
+
+static void on_signal(uv_signal_t *signal, int number)
+{
+    (void)number;
+    stop(signal->data, EXIT_SUCCESS);
+}
+
+static void on_accept(void *context, int socket)
+{
+    const server *self = context;
+    /* On failure this closes the socket itself. */
+    lws_adopt_socket_vhost(self->host, socket);
+}
+
+static void on_loaded(void *context, cc_scene *scene, const cc_error *error)
+{
+    server *self = context;
+    const char *path = self->options->world_path;
+    if (!scene) {
+        stop(self, cc_console_report(path, error));
+        return;
+    }
+    self->service.scene = scene;
+    const cc_scene_facts *facts = cc_scene_facts_of(scene);
+    if (!cc_translate_welcome(facts, basename(path), &self->service.welcome)) {
+        cc_error failure;
+        cc_fail_memory(&failure);
+        stop(self, cc_console_report(NULL, &failure));
+        return;
+    }
+    printf("Serving %s (%" PRIu64 " shape%s) at %s\n", basename(path), facts->shape_count,
+           facts->shape_count == 1 ? "" : "s", self->port.url);
+    fflush(stdout);
+}
+
+static bool watch_signals(server *self, cc_error *error)
+{
+    signal(SIGPIPE, SIG_IGN);
+    for (size_t i = 0; i < SIGNAL_COUNT; i++) {
+        int status = uv_signal_init(&self->loop, &self->signals[i]);
+        if (!status) {
+            self->signals[self->signal_count++].data = self;
+            status = uv_signal_start(&self->signals[i], on_signal, stop_signals[i]);
+        }
+        if (status)
+            return cc_fail(error, "cannot watch for signals: %s", uv_strerror(status));
+    }
+    return true;
+}
+
+/* The usual 1,024 would cap the viewers, and libwebsockets makes a table as long as the limit,
+ * which in a container can be a billion. */
+static void fit_open_file_limit(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit))
+        return;
+    limit.rlim_cur = limit.rlim_max < most_open_files ? limit.rlim_max : most_open_files;
+    setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+static bool start_websockets(server *self, cc_error *error)
+{
+    fit_open_file_limit();
+    lws_set_log_level(0, NULL);
+    self->protocols[0] = cc_http_protocol();
+    self->protocols[1] = cc_connection_protocol();
+    void *loops[] = {&self->loop};
+    struct lws_context_creation_info info = {
+        .options = LWS_SERVER_OPTION_LIBUV | LWS_SERVER_OPTION_UV_NO_SIGSEGV_SIGFPE_SPIN |
+                   LWS_SERVER_OPTION_EXPLICIT_VHOSTS,
+        .foreign_loops = loops,
+        .port = CONTEXT_PORT_NO_LISTEN_SERVER,
+        .protocols = self->protocols,
+        .retry_and_idle_policy = &keep_alive,
+        .gid = -1,
+        .uid = -1,
+        .user = &self->service,
+        .pcontext = &self->context,
+    };
+    self->context = lws_create_context(&info);
+    self->host = self->context ? lws_create_vhost(self->context, &info) : NULL;
+    return self->host ||
+           cc_fail(error,
+                   "cannot start libwebsockets; is its libuv plugin (libwebsockets-evlib-uv) installed?");
+}
+
+static bool start_service(server *self, cc_error *error)
+{
+    self->service.loop = &self->loop;
+    self->service.cache = cc_mesh_cache_create(mesh_cache_bytes);
+    self->service.decoder = cc_wire_decoder_create();
+    self->service.welcome.headroom = LWS_PRE;
+    if (!self->service.cache || !self->service.decoder)
+        return cc_fail_memory(error);
+    self->service.pool = cc_pool_create(&self->loop, self->options->worker_count, error);
+    return self->service.pool != NULL;
+}
+
+/* The port comes first, so that one in use is reported before a long load. */
+static bool start(server *self, cc_error *error)
+{
+    return cc_port_open(&self->port, &self->loop, self->options->address, on_accept, self, error) &&
+           watch_signals(self, error) && start_service(self, error) && start_websockets(self, error) &&
+           cc_loader_start(&self->loader, &self->loop, self->options->world_path, on_loaded, self, error);
+}
+
+int cc_server_run(const cc_server_options *options)
+{
+    server self = {.options = options};
+    cc_error error;
+    int status = uv_loop_init(&self.loop);
+    if (status) {
+        cc_fail(&error, "cannot start the event loop: %s", uv_strerror(status));
+        return cc_console_report(NULL, &error);
+    }
+    if (!start(&self, &error))
+        stop(&self, cc_console_report(NULL, &error));
+    uv_run(&self.loop, UV_RUN_DEFAULT);
+
+    /* On a loop that is not its own, libwebsockets needs a second call to free its memory. */
+    if (self.context)
+        lws_context_destroy(self.context);
+    uv_loop_close(&self.loop);
+    cc_pool_free(self.service.pool);
+    cc_wire_buffer_free(&self.service.welcome);
+    cc_wire_decoder_free(self.service.decoder);
+    cc_mesh_cache_free(self.service.cache);
+    cc_scene_free(self.service.scene);
+    return self.exit_status;
+}

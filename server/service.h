@@ -1,0 +1,18 @@
+/* What every connection shares. It is libwebsockets' context's user pointer. */
+#ifndef CC_SERVER_SERVICE_H
+#define CC_SERVER_SERVICE_H
+
+#include "pool.h"
+#include "proto/decode.h"
+
+/* Workers read the cache and the scene, which are set before any viewer exists. The rest is the loop's. */
+typedef struct cc_service {
+    uv_loop_t *loop;
+    cc_pool *pool;
+    cc_mesh_cache *cache;
+    cc_wire_decoder *decoder;
+    cc_scene *scene;        /* NULL until the world can stream */
+    cc_wire_buffer welcome; /* made with the scene */
+} cc_service;
+
+#endif

@@ -1,0 +1,207 @@
+#include "session.h"
+
+#include <stdlib.h>
+
+#include "clock.h"
+#include "flow.h"
+
+static const double longest_sleep_seconds = 3600;
+
+typedef enum phase {
+    PHASE_RESTING,  /* waiting for its time, for the client, or for room in the window */
+    PHASE_STEPPING, /* queued or on a worker */
+    PHASE_READY,    /* an update waits to be written */
+    PHASE_DRAINING, /* it was written, but may not have left */
+    PHASE_FAILED,
+} phase;
+
+/* What the client has said since the last step. */
+typedef struct news {
+    bool has_settings, has_view;
+    cc_view_settings settings;
+    cc_view view;
+    double view_seconds;
+} news;
+
+/* The worker's while the phase is PHASE_STEPPING, and otherwise the loop thread's. */
+typedef struct work {
+    const cc_service *service;
+    cc_viewer *viewer;
+    news news;
+    cc_step_input input;
+    uint64_t update_number;
+    bool has_failed, has_update;
+    cc_wire_error failure;
+    cc_wire_buffer update;
+    double wake_seconds, next_pass_seconds;
+} work;
+
+struct cc_session {
+    phase phase;
+    bool has_view, is_closed;
+    news news;
+    cc_flow flow;
+    uv_timer_t timer;
+    cc_job job;
+    work work;
+    cc_session_notice *notice;
+    void *context;
+};
+
+static bool step(work *turn, cc_worker *worker)
+{
+    if (!turn->viewer)
+        turn->viewer = cc_viewer_create(turn->service->scene, turn->service->cache);
+    if (!turn->viewer)
+        return cc_wire_fail(&turn->failure, CC_OUT_OF_MEMORY_REASON);
+    if (turn->news.has_settings)
+        cc_viewer_set_settings(turn->viewer, &turn->news.settings);
+    if (turn->news.has_view)
+        cc_viewer_set_view(turn->viewer, &turn->news.view, turn->news.view_seconds);
+    turn->input.now_seconds = cc_clock_seconds();
+    cc_step_result result;
+    if (!cc_viewer_step(turn->viewer, worker->workspace, &turn->input, &result))
+        return cc_wire_fail(&turn->failure, CC_OUT_OF_MEMORY_REASON);
+    turn->has_update = result.has_update;
+    turn->wake_seconds = result.wake_seconds;
+    turn->next_pass_seconds = cc_viewer_next_pass_seconds(turn->viewer);
+    return !result.has_update ||
+           cc_translate_update(worker->writer, turn->update_number, &result, &turn->update, &turn->failure);
+}
+
+static void run_step(void *context, cc_worker *worker)
+{
+    work *turn = &((cc_session *)context)->work;
+    turn->has_failed = !step(turn, worker);
+}
+
+static void submit_step(cc_session *session, size_t room_bytes)
+{
+    work *turn = &session->work;
+    turn->news = session->news;
+    turn->input.round_trip_seconds = cc_flow_round_trip_seconds(&session->flow);
+    turn->input.room_bytes = room_bytes;
+    turn->update_number = session->flow.sent + 1;
+    turn->has_update = false;
+    session->news.has_settings = session->news.has_view = false;
+    if (cc_pool_submit(turn->service->pool, &session->job))
+        session->phase = PHASE_STEPPING;
+}
+
+static void on_timer(uv_timer_t *timer);
+
+/* Called after anything that may have changed when the next step is due. */
+static void schedule(cc_session *session)
+{
+    size_t room_bytes = cc_flow_room_bytes(&session->flow);
+    if (session->phase != PHASE_RESTING || !session->has_view || !room_bytes)
+        return;
+    double due_seconds = session->work.wake_seconds;
+    if (session->news.has_view || session->news.has_settings)
+        due_seconds = fmin(due_seconds, session->work.next_pass_seconds);
+    double wait_seconds = due_seconds - cc_clock_seconds();
+    uv_timer_stop(&session->timer);
+    if (wait_seconds <= 0)
+        submit_step(session, room_bytes);
+    else if (isfinite(wait_seconds))
+        uv_timer_start(&session->timer, on_timer,
+                       (uint64_t)ceil(1000 * fmin(wait_seconds, longest_sleep_seconds)), 0);
+}
+
+static void on_timer(uv_timer_t *timer)
+{
+    schedule(timer->data);
+}
+
+static void free_session(uv_handle_t *timer)
+{
+    cc_session *session = timer->data;
+    cc_viewer_free(session->work.viewer);
+    cc_wire_buffer_free(&session->work.update);
+    free(session);
+}
+
+static void finish_step(void *context)
+{
+    cc_session *session = context;
+    if (session->is_closed) {
+        uv_close((uv_handle_t *)&session->timer, free_session);
+    } else if (session->work.has_failed || session->work.has_update) {
+        session->phase = session->work.has_failed ? PHASE_FAILED : PHASE_READY;
+        session->notice(session->context);
+    } else {
+        session->phase = PHASE_RESTING;
+        schedule(session);
+    }
+}
+
+cc_session *cc_session_create(const cc_service *service, size_t headroom_bytes, cc_session_notice *notice,
+                              void *context)
+{
+    cc_session *session = malloc(sizeof *session);
+    if (!session)
+        return NULL;
+    cc_wire_settings defaults = cc_wire_profile_settings(CC_WIRE_DESKTOP);
+    *session = (cc_session){.news = {.has_settings = true, .settings = cc_translate_settings(&defaults)},
+                            .job = {.run = run_step, .finish = finish_step, .context = session},
+                            .work = {.service = service, .update = {.headroom = headroom_bytes}},
+                            .notice = notice,
+                            .context = context};
+    uv_timer_init(service->loop, &session->timer);
+    session->timer.data = session;
+    return session;
+}
+
+void cc_session_close(cc_session *session)
+{
+    if (!session)
+        return;
+    session->is_closed = true;
+    if (session->phase != PHASE_STEPPING)
+        uv_close((uv_handle_t *)&session->timer, free_session);
+}
+
+void cc_session_set_settings(cc_session *session, const cc_view_settings *settings)
+{
+    session->news.settings = *settings;
+    session->news.has_settings = true;
+    schedule(session);
+}
+
+void cc_session_set_view(cc_session *session, const cc_view *view)
+{
+    session->news.view = *view;
+    session->news.view_seconds = cc_clock_seconds();
+    session->news.has_view = session->has_view = true;
+    schedule(session);
+}
+
+bool cc_session_acknowledge(cc_session *session, uint64_t number)
+{
+    if (!cc_flow_acknowledge(&session->flow, number, cc_clock_seconds()))
+        return false;
+    schedule(session);
+    return true;
+}
+
+cc_wire_buffer *cc_session_take_update(cc_session *session)
+{
+    if (session->phase == PHASE_READY) {
+        session->phase = PHASE_DRAINING;
+        cc_flow_send(&session->flow, session->work.update.size, cc_clock_seconds());
+        return &session->work.update;
+    }
+    if (session->phase == PHASE_DRAINING) {
+        /* A resting viewer should not sit on the largest update that it ever sent. */
+        if (!isfinite(session->work.wake_seconds))
+            cc_wire_buffer_free(&session->work.update);
+        session->phase = PHASE_RESTING;
+        schedule(session);
+    }
+    return NULL;
+}
+
+const char *cc_session_failure(const cc_session *session)
+{
+    return session->phase == PHASE_FAILED ? session->work.failure.message : NULL;
+}

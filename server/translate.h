@@ -1,0 +1,26 @@
+/* Between the engine's types and the protocol's, which know nothing of each other. */
+#ifndef CC_SERVER_TRANSLATE_H
+#define CC_SERVER_TRANSLATE_H
+
+#include "proto/encode.h"
+#include "sample/viewer.h"
+
+#define CC_OUT_OF_MEMORY_REASON "the server is out of memory"
+
+cc_view_settings cc_translate_settings(const cc_wire_settings *settings);
+cc_view cc_translate_camera(const cc_wire_camera *camera);
+
+/* `file_name` is the title of a world that has none. False when memory runs out. */
+bool cc_translate_welcome(const cc_scene_facts *facts, const char *file_name, cc_wire_buffer *out);
+
+/* One thread's memory for writing updates. */
+typedef struct cc_update_writer cc_update_writer;
+
+cc_update_writer *cc_update_writer_create(void);      /* NULL when memory runs out */
+void cc_update_writer_free(cc_update_writer *writer); /* accepts NULL */
+
+/* Replaces the content of `out` with the `update` message of a step. */
+bool cc_translate_update(cc_update_writer *writer, uint64_t number, const cc_step_result *result,
+                         cc_wire_buffer *out, cc_wire_error *error);
+
+#endif
