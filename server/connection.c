@@ -170,14 +170,21 @@ static int on_writable(connection *self)
             self, (cc_wire_message){CC_WIRE_ERROR,
                                     .error = {cc_wire_text_of(self->refusal.message), self->may_retry}});
     case STATE_CLOSING:
-        lws_close_reason(self->wsi,
-                         self->may_retry ? LWS_CLOSE_STATUS_UNEXPECTED_CONDITION
-                                         : LWS_CLOSE_STATUS_POLICY_VIOLATION,
-                         NULL, 0);
-        return CLOSE;
+        /* On libuv, libwebsockets skips the closing handshake if told to close here, but not from its timer.
+         */
+        lws_set_timer_usecs(self->wsi, 1);
+        return 0;
     default:
         return 0;
     }
+}
+
+static int start_closing(connection *self)
+{
+    lws_close_reason(
+        self->wsi,
+        self->may_retry ? LWS_CLOSE_STATUS_UNEXPECTED_CONDITION : LWS_CLOSE_STATUS_POLICY_VIOLATION, NULL, 0);
+    return CLOSE;
 }
 
 static void on_closed(connection *self)
@@ -200,6 +207,8 @@ static int on_event(struct lws *wsi, enum lws_callback_reasons reason, void *use
         on_fragment(self, in, size_bytes);
     else if (reason == LWS_CALLBACK_SERVER_WRITEABLE)
         return on_writable(self);
+    else if (reason == LWS_CALLBACK_TIMER)
+        return start_closing(self);
     else if (reason == LWS_CALLBACK_CLOSED)
         on_closed(self);
     return 0;
