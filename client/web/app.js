@@ -1,0 +1,147 @@
+/** Joins the stream, the stage, the camera and the panel. */
+
+import { cameraOf, hashOf } from './camera-link.js';
+import { watchKeys } from './keys.js';
+import * as panel from './panel.js';
+import { watchGaze, watchPointers } from './pointers.js';
+import { Rig } from './rig.js';
+import { settingsOf } from './settings.js';
+import { Stage } from './stage.js';
+import { Stream } from './stream.js';
+
+/** @import { ScreenPoint } from './camera.js' */
+/** @import { Welcome } from './messages.js' */
+/** @import { Sources } from './program.js' */
+
+/** Browsers limit how often a page may rewrite its address. */
+const LINK_DELAY_MS = 350;
+const RATE_INTERVAL_MS = 1000;
+
+export class App {
+    #canvas;
+    #stage;
+    #stream;
+    /** Null until the first welcome. @type {Rig | null} */
+    #rig = null;
+    #choices = panel.readChoices();
+    /** @type {ScreenPoint | null} */
+    #pointer = null;
+    #linkTimer = 0;
+
+    /** @param {HTMLCanvasElement} canvas @param {WebGL2RenderingContext} gl @param {Sources} sources */
+    constructor(canvas, gl, sources) {
+        const status = () => this.#showStatus();
+        this.#canvas = canvas;
+        this.#stage = new Stage(canvas, gl, sources, { resize: () => this.#sendView(), status });
+        this.#stream = new Stream(new URL('stream', document.baseURI), settingsOf(this.#choices), {
+            welcome: (world) => this.#enter(world),
+            picture: (held) => this.#stage.show({ held }),
+            status,
+        });
+    }
+
+    start() {
+        const { connection } = this.#stream;
+        panel.watchChoices(() => this.#applyChoices());
+        watchGaze(this.#canvas, (pointer) => {
+            this.#pointer = pointer;
+            this.#sendGaze();
+        });
+        panel.element('retry').addEventListener('click', () => connection.open());
+        document.addEventListener('visibilitychange', () => {
+            if (!document.hidden && this.#stream.trouble?.willRetry) connection.open();
+        });
+        this.#watchRate();
+        connection.open();
+    }
+
+    /** A reconnection keeps the camera, unless it finds another world. @param {Welcome} world */
+    #enter(world) {
+        if (this.#rig) {
+            const isAnother = world.name !== this.#rig.world.name;
+            this.#rig.world = world;
+            if (isAnother) this.#rig.goHome();
+        } else {
+            const camera = cameraOf(location.hash, world.camera) ?? world.camera;
+            this.#rig = new Rig(world, camera, this.#stage, () => this.#cameraMoved());
+            this.#rig.mode = this.#choices.mode;
+            this.#watchControls(this.#rig);
+            this.#stage.show({ camera });
+        }
+        panel.showTitle(world.name);
+        this.#sendView();
+    }
+
+    /** @param {Rig} rig */
+    #watchControls(rig) {
+        watchPointers(this.#canvas, rig);
+        watchKeys(rig, {
+            f: () => rig.frameAll(),
+            h: () => rig.goHome(),
+            m: panel.toggleMode,
+            x: () => panel.element('wireframe').click(),
+            '?': panel.showHelp,
+        });
+        panel.element('frame-all').addEventListener('click', () => rig.frameAll());
+        panel.element('home').addEventListener('click', () => rig.goHome());
+        addEventListener('hashchange', () => rig.moveTo(cameraOf(location.hash, rig.world.camera) ?? rig.world.camera));
+    }
+
+    #cameraMoved() {
+        const rig = /** @type {Rig} */ (this.#rig);
+        this.#stage.show({ camera: rig.camera });
+        this.#sendView();
+        if (this.#linkTimer) return;
+        this.#linkTimer = setTimeout(() => {
+            this.#linkTimer = 0;
+            history.replaceState(null, '', hashOf(rig.camera));
+        }, LINK_DELAY_MS);
+    }
+
+    #sendView() {
+        if (this.#rig) this.#stream.setView({ ...this.#rig.camera, size: this.#stage.size });
+    }
+
+    #sendGaze() {
+        this.#stream.setGaze((this.#choices.profile === 'desktop' ? this.#pointer : null) ?? [0.5, 0.5]);
+    }
+
+    #applyChoices() {
+        const before = this.#choices;
+        const choices = (this.#choices = panel.readChoices());
+        if (this.#rig) this.#rig.mode = choices.mode;
+        if (choices.wireframe !== before.wireframe) this.#stage.show({ isWireframe: choices.wireframe });
+        if (choices.mode === before.mode) this.#stream.setSettings(settingsOf(choices));
+        this.#sendGaze();
+        this.#showStatus();
+    }
+
+    #watchRate() {
+        const { connection } = this.#stream;
+        let before = { bytes: 0, timeMs: performance.now() };
+        setInterval(() => {
+            const now = { bytes: connection.bytesReceived, timeMs: performance.now() };
+            const rate = (8 * (now.bytes - before.bytes)) / (now.timeMs - before.timeMs);
+            panel.showFigures({ rate, 'round-trip': connection.roundTripMs });
+            before = now;
+        }, RATE_INTERVAL_MS);
+    }
+
+    #showStatus() {
+        const { failure, isLost, isCurrent, triangles, drawCalls } = this.#stage;
+        const { trouble, isFinished } = this.#stream;
+        panel.showFigures({ triangles, 'draw-calls': drawCalls });
+        if (failure) {
+            panel.showState('stopped');
+            panel.showNotice({ heading: 'Cannot draw', text: `Drawing stopped because ${failure}.` });
+        } else if (trouble) {
+            const heading = trouble.willRetry ? 'Reconnecting…' : 'Disconnected';
+            panel.showState(trouble.willRetry ? 'reconnecting' : 'stopped');
+            panel.showNotice({ heading, text: trouble.reason, canRetry: true });
+        } else {
+            if (this.#rig) panel.showState(isFinished && isCurrent ? 'finished' : 'refining');
+            const text = 'The browser took the GPU away. The picture returns when it is given back.';
+            panel.showNotice(isLost ? { heading: 'Graphics paused', text } : null);
+        }
+    }
+}

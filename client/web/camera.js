@@ -1,0 +1,90 @@
+/** The camera, and the ways in which it moves. Each move returns a new camera. */
+
+import { add, clamp, cross, dot, length, rotate, scale, subtract, unit } from './vector.js';
+
+/** @import { Vector } from './vector.js' */
+
+/**
+ * @typedef {{ eye: Vector, look: Vector, up: Vector, fov: number }} Camera As in the protocol.
+ * @typedef {[number, number]} ScreenPoint Fractions of the screen, from the top left.
+ */
+
+/** The server refuses a camera beyond this. */
+const FARTHEST = 1e60;
+
+/** The camera's unit axes, its distance to `look`, and half the screen's height at depth 1. @param {Camera} camera */
+export function axesOf({ eye, look, up, fov }) {
+    const sight = subtract(look, eye);
+    const forward = unit(sight);
+    const right = unit(cross(forward, unit(up)));
+    const slope = Math.tan((fov * Math.PI) / 360);
+    return { forward, right, up: cross(right, forward), distance: length(sight), slope };
+}
+
+/** Whether the camera gives a view, and so whether the server will accept it. @param {Camera} camera */
+export function isUsable({ eye, look, up, fov }) {
+    const isInRange = [...eye, ...look, ...up].every((value) => Math.abs(value) <= FARTHEST);
+    return isInRange && fov >= 1e-12 && fov < 180 && length(cross(unit(subtract(look, eye)), unit(up))) > 1e-12;
+}
+
+/**
+ * The ray through a point of the screen, scaled so that multiples of it are depths.
+ * @param {Camera} camera @param {ScreenPoint} point @param {number} aspect width over height
+ */
+export function rayThrough(camera, [x, y], aspect) {
+    const { forward, right, up, slope } = axesOf(camera);
+    return add(add(forward, right, (2 * x - 1) * slope * aspect), up, (1 - 2 * y) * slope);
+}
+
+/**
+ * Turns the line of sight left about the world's up, and upwards as far as the pole.
+ * @param {Camera} camera @param {Vector} worldUp @param {number} left radians @param {number} upward radians
+ * @param {'eye' | 'look'} pivot The point that stays where it is.
+ * @returns {Camera}
+ */
+export function turn(camera, worldUp, left, upward, pivot) {
+    const { forward, right, up, distance } = axesOf(camera);
+    const pole = unit(worldUp);
+    const pitch = Math.atan2(dot(forward, pole), dot(up, pole));
+    const limit = Math.max(Math.PI / 2, Math.abs(pitch));
+    const tilt = clamp(pitch + upward, -limit, limit) - pitch;
+    /** @param {Vector} direction */
+    const turned = (direction) => rotate(rotate(direction, right, tilt), pole, left);
+    const sight = scale(turned(forward), distance);
+    const moved = pivot === 'eye' ? { look: add(camera.eye, sight) } : { eye: subtract(camera.look, sight) };
+    return { ...camera, ...moved, up: turned(up) };
+}
+
+/** @type {(camera: Camera, offset: Vector) => Camera} */
+export const shift = (camera, offset) => ({ ...camera, eye: add(camera.eye, offset), look: add(camera.look, offset) });
+
+/** Slides so that things at the depth of `look` move by screen heights right and down. @type {(camera: Camera, x: number, y: number) => Camera} */
+export function pan(camera, x, y) {
+    const { right, up, distance, slope } = axesOf(camera);
+    return shift(camera, scale(add(scale(right, -x), up, y), 2 * slope * distance));
+}
+
+/**
+ * Multiplies the distance to `target`, which stays where it is on the screen. `look` goes to the
+ * target's depth, so that later moves are in proportion to what was approached.
+ * @type {(camera: Camera, target: Vector, factor: number) => Camera}
+ */
+export function zoom(camera, target, factor) {
+    const { forward } = axesOf(camera);
+    const toTarget = subtract(target, camera.eye);
+    const depth = dot(toTarget, forward) * factor;
+    // Any closer, and too few digits would be left to tell the eye from what it looks at.
+    const closest = Math.max(length(target) * 1e-11, 1e-30);
+    if (factor < 1 ? depth < closest : depth > 1e30) return camera;
+    const eye = add(target, toTarget, -factor);
+    return { ...camera, eye, look: add(eye, forward, depth) };
+}
+
+/** Shows all of a box from the same direction. @type {(camera: Camera, box: [Vector, Vector], aspect: number) => Camera} */
+export function frame(camera, [low, high], aspect) {
+    const { forward, slope } = axesOf(camera);
+    const look = scale(add(low, high), 0.5);
+    const radius = length(subtract(high, low)) / 2 || 1;
+    const distance = radius / Math.sin(Math.atan(slope * Math.min(aspect, 1)));
+    return { ...camera, eye: add(look, forward, -distance), look };
+}

@@ -1,0 +1,104 @@
+/** A WebSocket to the server that delivers messages in order, and comes back when it is lost. */
+
+import { readMessage, VERSION } from './messages.js';
+import { encode } from './msgpack.js';
+
+/** @import { Update, Welcome } from './messages.js' */
+
+/**
+ * @typedef {object} Listener
+ * @property {(message: Welcome | Update) => void} receive May throw, to refuse the message.
+ * @property {(reason: string, willRetry: boolean) => void} lose
+ */
+
+const PING_MS = 2000;
+/** Counted in pings and not in seconds, since a background tab's timers may stop for any time. */
+const SILENT_PINGS_ALLOWED = 15;
+const FIRST_RETRY_MS = 250;
+const LONGEST_RETRY_MS = 8000;
+
+export class Connection {
+    bytesReceived = 0;
+    /** @type {number | null} */
+    roundTripMs = null;
+
+    #url;
+    #listener;
+    /** @type {WebSocket | null} */
+    #socket = null;
+    #silentPings = 0;
+    #retryMs = FIRST_RETRY_MS;
+    #retryTimer = 0;
+
+    /** @param {URL} url with the scheme http or https @param {Listener} listener */
+    constructor(url, listener) {
+        this.#url = url.href.replace(/^http/, 'ws');
+        this.#listener = listener;
+        setInterval(() => this.#ping(), PING_MS);
+    }
+
+    /** Connects now, unless it is connected or connecting. */
+    open() {
+        if (this.#socket) return;
+        clearTimeout(this.#retryTimer);
+        this.#silentPings = 0;
+        const socket = (this.#socket = new WebSocket(this.#url, 'conicast'));
+        socket.binaryType = 'arraybuffer';
+
+        // Inflating is asynchronous, so each event waits for those before it.
+        let queue = Promise.resolve();
+        /** @param {() => void | Promise<void>} job */
+        const inTurn = (job) => {
+            queue = queue
+                .then(() => (socket === this.#socket ? job() : undefined))
+                .catch((error) => this.#close(socket, `The server's stream cannot be read: ${error.message}.`, false));
+        };
+        socket.onopen = () => {
+            this.send({ type: 'hello', version: VERSION });
+            this.#ping();
+        };
+        socket.onmessage = ({ data }) => {
+            const arrivedMs = performance.now();
+            inTurn(() => this.#receive(socket, new Uint8Array(data), arrivedMs));
+        };
+        socket.onclose = () => inTurn(() => this.#close(socket, 'The server cannot be reached.', true));
+    }
+
+    /** Does nothing while there is no connection. @param {{ type: string } & Record<string, unknown>} message */
+    send(message) {
+        if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(encode(message));
+    }
+
+    /** @param {WebSocket} socket @param {Uint8Array} bytes @param {number} arrivedMs */
+    async #receive(socket, bytes, arrivedMs) {
+        this.bytesReceived += bytes.length;
+        this.#silentPings = 0;
+        const message = await readMessage(bytes);
+        if (!message || socket !== this.#socket) return;
+        if (message.type === 'pong') this.roundTripMs = arrivedMs - message.time;
+        else if (message.type === 'error') this.#close(socket, message.reason, message.retry);
+        else this.#listener.receive(message);
+        if (message.type === 'update' && message.finished) this.#retryMs = FIRST_RETRY_MS;
+    }
+
+    #ping() {
+        if (this.#socket && ++this.#silentPings > SILENT_PINGS_ALLOWED) {
+            this.#close(this.#socket, 'The server has stopped answering.', true);
+        }
+        this.send({ type: 'ping', time: performance.now() });
+    }
+
+    /** @param {WebSocket} socket @param {string} reason @param {boolean} willRetry */
+    #close(socket, reason, willRetry) {
+        if (socket !== this.#socket) return;
+        socket.close();
+        this.#socket = null;
+        this.roundTripMs = null;
+        if (willRetry) {
+            // The jitter keeps a restarted server's viewers from all returning at once.
+            this.#retryTimer = setTimeout(() => this.open(), this.#retryMs * (0.75 + Math.random() / 2));
+            this.#retryMs = Math.min(2 * this.#retryMs, LONGEST_RETRY_MS);
+        }
+        this.#listener.lose(reason, willRetry);
+    }
+}

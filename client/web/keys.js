@@ -1,0 +1,75 @@
+/** The keyboard. Keys that move are known by where they lie, and shortcuts by what they type. */
+
+/** @import { Rig } from './rig.js' */
+
+/** Each is right, up and forward. @type {Record<string, [number, number, number]>} */
+const TRAVEL = { KeyW: [0, 0, 1], KeyS: [0, 0, -1], KeyA: [-1, 0, 0], KeyD: [1, 0, 0], KeyE: [0, 1, 0], KeyQ: [0, -1, 0] };
+/** Each is right and up. @type {Record<string, [number, number]>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+/** @type {Record<string, number>} */
+const ZOOM = { Equal: -1, NumpadAdd: -1, Minus: 1, NumpadSubtract: 1 };
+
+const TRAVEL_PER_SECOND = 0.5;
+const HURRY = 4;
+/** A tap moves this long at once, so that it counts even if it ends before the next frame. */
+const TAP_SECONDS = 1 / 60;
+const LONGEST_STEP_SECONDS = 0.2;
+
+/** @param {Rig} rig @param {string} code @param {number} seconds */
+function move(rig, code, seconds) {
+    const step = seconds * TRAVEL_PER_SECOND;
+    if (code in TRAVEL) {
+        const [x, y, z] = TRAVEL[code];
+        rig.travel([x * step, y * step, z * step]);
+    } else if (code in ZOOM) {
+        rig.zoom([0.5, 0.5], Math.exp(1.5 * ZOOM[code] * seconds));
+    } else {
+        const [x, y] = ARROWS[code];
+        if (rig.mode === 'orbit') rig.drag(-x * step, y * step);
+        else if (x !== 0) rig.drag(-1.5 * x * seconds, 0);
+        else rig.travel([0, 0, y * step]);
+    }
+}
+
+/** Whether the key is meant for the browser, a dialog or the control in focus. @param {KeyboardEvent} event */
+function isTaken({ ctrlKey, metaKey, altKey, code, target }) {
+    if (ctrlKey || metaKey || altKey || !(target instanceof Element)) return true;
+    return target.closest('dialog') !== null || (code in ARROWS && target.matches('input'));
+}
+
+/** @param {Rig} rig @param {Record<string, () => void>} shortcuts By the lower-case character typed. */
+export function watchKeys(rig, shortcuts) {
+    /** @type {Set<string>} */
+    const down = new Set();
+    let speed = 1;
+    let frame = 0;
+    let lastMs = 0;
+
+    const step = () => {
+        const seconds = Math.min((performance.now() - lastMs) / 1000, LONGEST_STEP_SECONDS);
+        lastMs = performance.now();
+        for (const code of down) move(rig, code, seconds * speed);
+        frame = down.size > 0 ? requestAnimationFrame(step) : 0;
+    };
+
+    addEventListener('keydown', (event) => {
+        const { code, key } = event;
+        speed = event.shiftKey ? HURRY : 1;
+        if (isTaken(event)) {
+            down.clear();
+        } else if (code in TRAVEL || code in ARROWS || code in ZOOM) {
+            event.preventDefault();
+            if (!down.has(code)) move(rig, code, TAP_SECONDS * speed);
+            down.add(code);
+            if (!frame) lastMs = performance.now();
+            frame ||= requestAnimationFrame(step);
+        } else if (!event.repeat) {
+            shortcuts[key.toLowerCase()]?.();
+        }
+    });
+    addEventListener('keyup', (event) => {
+        speed = event.shiftKey ? HURRY : 1;
+        down.delete(event.code);
+    });
+    addEventListener('blur', () => down.clear());
+}

@@ -1,0 +1,87 @@
+/** The page's controls, figures and notices. Whatever it is told, it shows as text. */
+
+/** @import { Choices } from './settings.js' */
+
+/** @typedef {keyof typeof STATES} State */
+
+const STATES = Object.freeze({
+    connecting: 'Connecting',
+    refining: 'Refining',
+    finished: 'View finished',
+    reconnecting: 'Reconnecting',
+    stopped: 'Stopped',
+});
+
+/** @param {string} id */
+export const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/** Leaves equal text alone, so that screen readers do not repeat it. @param {string} id @param {string} text */
+function setText(id, text) {
+    if (element(id).textContent !== text) element(id).textContent = text;
+}
+
+/** @param {string} name */
+function input(name) {
+    return /** @type {HTMLInputElement} */ (/** @type {HTMLFormElement} */ (element('choices')).elements.namedItem(name));
+}
+
+/** @returns {Choices & { mode: 'orbit' | 'fly' }} */
+export function readChoices() {
+    return {
+        mode: input('mode').value === 'fly' ? 'fly' : 'orbit',
+        profile: /** @type {Choices['profile']} */ (input('profile').value),
+        // The slider counts doublings of ray density.
+        pixels: 2 ** -input('density').valueAsNumber,
+        mesh: input('mesh').value,
+        wireframe: input('wireframe').checked,
+    };
+}
+
+/** Brings the panel to life. @param {() => void} changed Called when a choice changes. */
+export function watchChoices(changed) {
+    element('choices').addEventListener('input', () => {
+        const pixels = Number(readChoices().pixels.toPrecision(2));
+        setText('pixels', `${pixels} px`);
+        input('density').setAttribute('aria-valuetext', `error of ${pixels} px`);
+        changed();
+    });
+    // After a click, the arrow keys should move the camera and not the control.
+    element('choices').addEventListener('pointerup', () => setTimeout(() => element('view').focus()));
+    element('help-button').addEventListener('click', showHelp);
+    /** @type {HTMLDetailsElement} */ (element('panel')).open = matchMedia('(min-width: 640px) and (min-height: 520px)').matches;
+}
+
+export function toggleMode() {
+    element(readChoices().mode === 'fly' ? 'orbit' : 'fly').click();
+}
+
+export function showHelp() {
+    /** @type {HTMLDialogElement} */ (element('help')).showModal();
+}
+
+/** @param {string} name */
+export function showTitle(name) {
+    setText('title', name || 'Untitled world');
+    document.title = name ? `${name} · conicast` : 'conicast';
+}
+
+/** @param {State} state */
+export function showState(state) {
+    element('state').dataset.state = state;
+    setText('state', STATES[state]);
+}
+
+/** @param {Record<string, number | null>} figures By element id. Null is unknown. */
+export function showFigures(figures) {
+    for (const [id, value] of Object.entries(figures)) {
+        setText(id, value === null ? '–' : Math.round(value).toLocaleString());
+    }
+}
+
+/** @param {{ heading: string, text: string, canRetry?: boolean } | null} notice */
+export function showNotice(notice) {
+    element('notice').hidden = !notice;
+    element('retry').hidden = !notice?.canRetry;
+    setText('notice-heading', notice?.heading ?? '');
+    setText('notice-text', notice?.text ?? '');
+}

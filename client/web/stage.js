@@ -1,0 +1,122 @@
+/** The canvas: its size, its GL context through loss and return, and when it is redrawn. */
+
+import { axesOf, rayThrough } from './camera.js';
+import { Renderer } from './renderer.js';
+import { clamp, scale } from './vector.js';
+
+/** @import { Camera, ScreenPoint } from './camera.js' */
+/** @import { Held } from './held.js' */
+/** @import { Sources } from './program.js' */
+
+/**
+ * @typedef {object} Listener
+ * @property {() => void} resize
+ * @property {() => void} status A frame was drawn, or `isLost` or `failure` changed.
+ */
+
+/** Denser screens cost fill rate and triangles for detail that antialiasing already gives. */
+const MAX_PIXEL_RATIO = 2;
+const MAX_SIZE = 16384;
+
+export class Stage {
+    drawCalls = 0;
+    /** Why drawing has stopped for good. @type {string | null} */
+    failure = null;
+
+    #canvas;
+    #gl;
+    #sources;
+    #listener;
+    /** @type {Renderer | null} */
+    #renderer = null;
+    /** @type {{ held: Held | null, camera: Camera | null, isWireframe: boolean }} */
+    #shown = { held: null, camera: null, isWireframe: false };
+    #frame = 0;
+
+    /** @param {HTMLCanvasElement} canvas @param {WebGL2RenderingContext} gl @param {Sources} sources @param {Listener} listener */
+    constructor(canvas, gl, sources, listener) {
+        this.#canvas = canvas;
+        this.#gl = gl;
+        this.#sources = sources;
+        this.#listener = listener;
+        canvas.addEventListener('webglcontextlost', (event) => {
+            event.preventDefault(); // or the browser never restores it
+            this.#renderer = null;
+            listener.status();
+        });
+        canvas.addEventListener('webglcontextrestored', () => this.#resize());
+        new ResizeObserver(() => this.#resize()).observe(canvas);
+        this.#watchPixelRatio();
+    }
+
+    /** A context that WebGL2 refuses is null. @param {HTMLCanvasElement} canvas */
+    static contextOf(canvas) {
+        // The renderer has its own depth and antialiasing, and resolves them into an RGBA canvas.
+        return canvas.getContext('webgl2', { antialias: false, depth: false, powerPreference: 'high-performance' });
+    }
+
+    get isLost() {
+        return this.#gl.isContextLost();
+    }
+
+    /** Whether the canvas shows the latest that it was given. */
+    get isCurrent() {
+        return this.#frame === 0 && this.#renderer !== null;
+    }
+
+    /** The drawing buffer's. @returns {[number, number]} */
+    get size() {
+        return [this.#gl.drawingBufferWidth || this.#canvas.width, this.#gl.drawingBufferHeight || this.#canvas.height];
+    }
+
+    get triangles() {
+        return this.#shown.held?.triangles ?? 0;
+    }
+
+    /** Draws at the next frame. @param {{ held?: Held, camera?: Camera, isWireframe?: boolean }} changes */
+    show(changes) {
+        Object.assign(this.#shown, changes);
+        this.#frame ||= requestAnimationFrame(() => this.#draw());
+    }
+
+    /** The point of a surface under a point of the screen, or null. @param {Camera} camera @param {ScreenPoint} point */
+    pick(camera, point) {
+        const [width, height] = this.size;
+        const ray = scale(rayThrough(camera, point, width / height), axesOf(camera).distance);
+        return this.#renderer?.pick(camera, ray) ?? null;
+    }
+
+    /** Moving to another screen changes the ratio, and not the canvas's size. */
+    #watchPixelRatio() {
+        const changed = () => {
+            this.#resize();
+            this.#watchPixelRatio();
+        };
+        matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener('change', changed, { once: true });
+    }
+
+    #resize() {
+        const canvas = this.#canvas;
+        const ratio = Math.min(devicePixelRatio, MAX_PIXEL_RATIO);
+        canvas.width = clamp(Math.round(canvas.clientWidth * ratio), 1, MAX_SIZE);
+        canvas.height = clamp(Math.round(canvas.clientHeight * ratio), 1, MAX_SIZE);
+        this.#listener.resize();
+        // Resizing blanks a canvas, which would flicker if it waited for the next frame.
+        this.#draw();
+    }
+
+    #draw() {
+        cancelAnimationFrame(this.#frame);
+        this.#frame = 0;
+        const { held, camera, isWireframe } = this.#shown;
+        if (held && camera && !this.isLost && !this.failure) {
+            try {
+                this.#renderer ??= new Renderer(this.#gl, this.#sources);
+                this.drawCalls = this.#renderer.render(held, camera, isWireframe);
+            } catch (error) {
+                if (!this.isLost) this.failure = /** @type {Error} */ (error).message;
+            }
+        }
+        this.#listener.status();
+    }
+}

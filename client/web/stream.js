@@ -1,0 +1,116 @@
+/** The conversation with the server: cameras and settings out, a held set in. */
+
+import { Connection } from './connection.js';
+import { Held } from './held.js';
+
+/** @import { Camera, ScreenPoint } from './camera.js' */
+/** @import { Update, Welcome } from './messages.js' */
+/** @import { Settings } from './settings.js' */
+
+/**
+ * @typedef {Camera & { size: [number, number] }} View
+ * @typedef {object} Listener
+ * @property {(world: Welcome) => void} welcome Should call `setView`.
+ * @property {(held: Held) => void} picture There is something new to draw.
+ * @property {() => void} status `isFinished` or `trouble` may have changed.
+ */
+
+const CAMERA_INTERVAL_MS = 1000 / 30;
+
+export class Stream {
+    /** Whether all has arrived for the latest view and settings. */
+    isFinished = false;
+    /** Why there is no connection. @type {{ reason: string, willRetry: boolean } | null} */
+    trouble = null;
+
+    #listener;
+    #settings;
+    /** Null until the welcome. @type {Held | null} */
+    #held = null;
+    /** @type {View | null} */
+    #view = null;
+    /** @type {ScreenPoint} */
+    #gaze = [0.5, 0.5];
+    #cameraId = 0;
+    #isCameraDue = false;
+    #isCoolingDown = false;
+
+    /** @param {URL} url @param {Settings} settings @param {Listener} listener */
+    constructor(url, settings, listener) {
+        this.#settings = settings;
+        this.#listener = listener;
+        this.connection = new Connection(url, {
+            receive: (message) => (message.type === 'welcome' ? this.#welcome(message) : this.#update(message)),
+            lose: (reason, willRetry) => {
+                this.#held = null;
+                this.isFinished = false;
+                this.trouble = { reason, willRetry };
+                listener.status();
+            },
+        });
+    }
+
+    /** @param {Settings} settings */
+    setSettings(settings) {
+        this.#settings = settings;
+        if (!this.#held) return;
+        this.connection.send({ type: 'settings', ...settings });
+        // A new camera id tells the updates for these settings from those already on their way.
+        this.#requestCamera();
+    }
+
+    /** @param {View} view */
+    setView(view) {
+        if (JSON.stringify(view) === JSON.stringify(this.#view)) return;
+        this.#view = view;
+        this.#requestCamera();
+    }
+
+    /** @param {ScreenPoint} gaze */
+    setGaze(gaze) {
+        if (gaze[0] === this.#gaze[0] && gaze[1] === this.#gaze[1]) return;
+        this.#gaze = gaze;
+        const isSharpEverywhere = this.isFinished && this.#settings.sharpen;
+        if (!isSharpEverywhere) this.#requestCamera();
+    }
+
+    /** @param {Welcome} world */
+    #welcome(world) {
+        this.#held = null;
+        this.trouble = null;
+        this.#listener.welcome(world);
+        this.#held = new Held(world);
+        this.setSettings(this.#settings);
+    }
+
+    /** @param {Update} update */
+    #update({ number, camera, finished, batch }) {
+        if (!this.#held) throw new Error('an update came before the welcome');
+        if (batch) this.#held.apply(batch);
+        // Not left to the next frame, which a background tab never draws.
+        this.connection.send({ type: 'ack', update: number });
+        this.isFinished = finished && camera === this.#cameraId && !this.#isCameraDue;
+        // Until a new connection has something to show, the last one's picture stays.
+        if (batch || (finished && this.#held.triangles === 0)) this.#listener.picture(this.#held);
+        this.#listener.status();
+    }
+
+    #requestCamera() {
+        this.#isCameraDue = true;
+        this.isFinished = false;
+        this.#sendCamera();
+        this.#listener.status();
+    }
+
+    #sendCamera() {
+        if (!this.#isCameraDue || this.#isCoolingDown || !this.#held || !this.#view) return;
+        const time = performance.now() / 1000;
+        this.connection.send({ type: 'camera', id: ++this.#cameraId, time, ...this.#view, gaze: this.#gaze });
+        this.#isCameraDue = false;
+        this.#isCoolingDown = true;
+        setTimeout(() => {
+            this.#isCoolingDown = false;
+            this.#sendCamera();
+        }, CAMERA_INTERVAL_MS);
+    }
+}
