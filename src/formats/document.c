@@ -1,6 +1,7 @@
 #include "formats/document.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static bool fail_memory(cc_document *document)
 {
@@ -73,4 +74,72 @@ void cc_document_free(cc_document *document)
     free(document->values.items);
     free(document->open.items);
     *document = (cc_document){.error = document->error};
+}
+
+static cc_value borrowed(const char *text)
+{
+    return (cc_value){.kind = CC_VALUE_TEXT, .count = strlen(text), .text = text};
+}
+
+void cc_document_put(cc_document *document, const char *key, cc_value value)
+{
+    if (key)
+        cc_document_add(document, borrowed(key));
+    cc_document_add(document, value);
+}
+
+void cc_document_put_text(cc_document *document, const char *key, const char *text)
+{
+    cc_document_put(document, key, borrowed(text));
+}
+
+void cc_document_put_flag(cc_document *document, const char *key, bool flag)
+{
+    cc_document_put(document, key, (cc_value){.kind = CC_VALUE_FLAG, .flag = flag});
+}
+
+void cc_document_put_number(cc_document *document, const char *key, double number)
+{
+    cc_document_put(document, key, (cc_value){.kind = CC_VALUE_NUMBER, .number = number});
+}
+
+void cc_document_put_numbers(cc_document *document, const char *key, const double *numbers, size_t count)
+{
+    cc_document_put_open(document, key, CC_VALUE_LIST);
+    for (size_t i = 0; i < count; i++)
+        cc_document_put_number(document, NULL, numbers[i]);
+    cc_document_close(document);
+}
+
+void cc_document_put_open(cc_document *document, const char *key, cc_value_kind kind)
+{
+    if (key)
+        cc_document_add(document, borrowed(key));
+    cc_document_open(document, kind);
+}
+
+bool cc_value_walk(const cc_value *root, bool (*visit)(void *context, cc_step step), void *context)
+{
+    CC_LIST(cc_step) path = {0};
+    cc_step step = {.value = root};
+    bool ok;
+    while ((ok = visit(context, step))) {
+        if (cc_value_is_collection(step.value) && !step.is_end) {
+            step.is_end = true;
+            if (!step.value->count)
+                continue;
+            ok = cc_list_push(&path, step);
+            if (!ok)
+                break;
+            step = (cc_step){.value = step.value->items, .parent = step.value};
+        } else if (!path.count) {
+            break;
+        } else if (step.index + 1 < step.parent->count) {
+            step = (cc_step){.value = step.value + 1, .parent = step.parent, .index = step.index + 1};
+        } else {
+            step = path.items[--path.count];
+        }
+    }
+    free(path.items);
+    return ok;
 }

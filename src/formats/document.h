@@ -1,5 +1,4 @@
-/* The tree of values that YAML, JSON and packed files all stand for. Nothing that walks it recurses,
- * so depth costs no stack. */
+/* The tree of values that YAML, JSON and packed files all stand for. Its depth costs no stack. */
 #ifndef CC_FORMATS_DOCUMENT_H
 #define CC_FORMATS_DOCUMENT_H
 
@@ -52,6 +51,14 @@ bool cc_document_open(cc_document *document, cc_value_kind kind);
 bool cc_document_close(cc_document *document);
 void cc_document_free(cc_document *document);
 
+/* Shorthands for writers. Each adds `key` first, unless it is NULL. Text is borrowed, not copied. */
+void cc_document_put(cc_document *document, const char *key, cc_value value);
+void cc_document_put_text(cc_document *document, const char *key, const char *text);
+void cc_document_put_flag(cc_document *document, const char *key, bool flag);
+void cc_document_put_number(cc_document *document, const char *key, double number);
+void cc_document_put_numbers(cc_document *document, const char *key, const double *numbers, size_t count);
+void cc_document_put_open(cc_document *document, const char *key, cc_value_kind kind);
+
 /* The innermost open collection, with the items that it has so far. Of the null kind when none is open. */
 cc_value cc_document_innermost(const cc_document *document);
 
@@ -65,8 +72,24 @@ static inline bool cc_value_has_text(const cc_value *value)
     return value->kind == CC_VALUE_TEXT || value->kind == CC_VALUE_PLAIN;
 }
 
+/* A stop on a walk through a value. Each collection is met twice: before its items, and after them. */
+typedef struct cc_step {
+    const cc_value *value, *parent; /* the root has no parent */
+    uint32_t index;                 /* among the parent's items */
+    bool is_end;
+} cc_step;
+
+/* False as soon as `visit` is, or when memory runs out. */
+bool cc_value_walk(const cc_value *root, bool (*visit)(void *context, cc_step step), void *context);
+
 /* Each reads one value, which is then document->values.items[0]. */
 bool cc_json_read(cc_text text, cc_document *document);
 bool cc_yaml_read(cc_text text, cc_document *document);
+bool cc_packed_read(cc_text bytes, cc_document *document);
+
+/* Each appends to `out`. Numbers must be finite, and text UTF-8. */
+bool cc_json_write(const cc_value *root, cc_bytes *out, cc_error *error);
+bool cc_yaml_write(const cc_value *root, cc_bytes *out, cc_error *error);
+bool cc_packed_write(const cc_value *root, cc_bytes *out, cc_error *error);
 
 #endif

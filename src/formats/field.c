@@ -11,11 +11,6 @@ cc_excerpt cc_name_excerpt(const char *name)
     return cc_text_excerpt((cc_text){name, name + strlen(name)});
 }
 
-static int lower(char letter)
-{
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-}
-
 static size_t lesser(size_t a, size_t b)
 {
     return a < b ? a : b;
@@ -34,7 +29,7 @@ static size_t edit_distance(const char *a, const char *b)
             size_t least = i + j;
             if (i && j)
                 least = lesser(lesser(cost[i - 1][j], cost[i][j - 1]) + 1,
-                               cost[i - 1][j - 1] + (lower(a[i - 1]) != lower(b[j - 1])));
+                               cost[i - 1][j - 1] + (cc_ascii_lower(a[i - 1]) != cc_ascii_lower(b[j - 1])));
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
                 least = lesser(least, cost[i - 2][j - 2] + 1);
             cost[i][j] = least;
@@ -144,12 +139,8 @@ bool cc_field_list(cc_field field, uint32_t count, const char *wanted, cc_error 
 /* Whether the value is unquoted YAML that spells `word` in any case. */
 static bool spells(const cc_value *value, const char *word)
 {
-    if (value->kind != CC_VALUE_PLAIN || value->count != strlen(word))
-        return false;
-    for (uint32_t i = 0; i < value->count; i++)
-        if (lower(value->text[i]) != word[i])
-            return false;
-    return true;
+    return value->kind == CC_VALUE_PLAIN && value->count == strlen(word) &&
+           cc_starts_with_word(value->text, word);
 }
 
 bool cc_field_flag(cc_field field, bool *flag, cc_error *error)

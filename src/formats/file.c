@@ -1,5 +1,7 @@
 #include "formats/file.h"
 
+#include "formats/text.h"
+
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -12,20 +14,11 @@ static bool fail_system(cc_error *error, const char *action)
     return cc_fail(error, "cannot %s the file: %s", action, strerror(errno));
 }
 
-/* strncasecmp() follows the locale, and in Turkish "I" is not the capital of "i". */
-static bool starts_with_word(const char *text, const char *word)
-{
-    for (; *word; text++, word++)
-        if ((*text >= 'A' && *text <= 'Z' ? *text - 'A' + 'a' : *text) != *word)
-            return false;
-    return true;
-}
-
 bool cc_path_ends_in(const char *path, const char *extension, const char *suffix)
 {
     size_t length = strlen(path), ending = strlen(extension) + strlen(suffix);
-    return length >= ending && starts_with_word(path + length - ending, extension) &&
-           starts_with_word(path + length - strlen(suffix), suffix);
+    return length >= ending && cc_starts_with_word(path + length - ending, extension) &&
+           cc_starts_with_word(path + length - strlen(suffix), suffix);
 }
 
 static bool read_all(FILE *file, cc_bytes *out, cc_error *error)

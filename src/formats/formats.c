@@ -3,6 +3,7 @@
 #include "formats/file.h"
 #include "formats/nff.h"
 #include "formats/world_read.h"
+#include "formats/world_write.h"
 
 #include <stdlib.h>
 
@@ -10,13 +11,15 @@ typedef struct format {
     const char *extension;
     bool is_text;
     bool (*read)(cc_text content, cc_document *document); /* NULL for NFF, which is not a document */
+    bool (*write)(const cc_value *root, cc_bytes *out, cc_error *error);
 } format;
 
 static const format formats[] = {
-    {".yaml", true, cc_yaml_read},
-    {".yml", true, cc_yaml_read},
-    {".json", true, cc_json_read},
-    {".nff", true, NULL},
+    {".yaml", true, cc_yaml_read, cc_yaml_write},
+    {".yml", true, cc_yaml_read, cc_yaml_write},
+    {".json", true, cc_json_read, cc_json_write},
+    {".ccw", false, cc_packed_read, cc_packed_write},
+    {".nff", true, NULL, NULL},
 };
 
 static const format *format_of(const char *path)
@@ -96,4 +99,37 @@ cc_world *cc_world_load(const char *path, const cc_listener *listener, cc_error 
                           : NULL;
     free(bytes.items);
     return world;
+}
+
+bool cc_world_can_save(const char *path)
+{
+    const format *kind = format_of(path);
+    return kind && kind->write;
+}
+
+static bool write_bytes(FILE *file, void *context, cc_error *error)
+{
+    const cc_bytes *bytes = context;
+    (void)error;
+    fwrite(bytes->items, 1, bytes->count, file);
+    return true;
+}
+
+bool cc_world_save(const cc_world *world, const char *path, cc_error *error)
+{
+    const format *kind = format_of(path);
+    if (!kind || !kind->write)
+        return cc_fail(error,
+                       "unknown format: a world is saved as .yaml, .yml, .json or .ccw, then perhaps .gz");
+    bool is_gzipped = cc_path_ends_in(path, ".gz", "");
+    cc_document document = {.error = error};
+    cc_bytes plain = {0}, gzipped = {0};
+    bool ok = cc_world_write(world, &document) && kind->write(document.values.items, &plain, error) &&
+              cc_size_check(plain.count, error) &&
+              (!is_gzipped || cc_bytes_deflate(&gzipped, plain.items, plain.count, CC_WRAPPER_GZIP, error)) &&
+              cc_file_replace(path, write_bytes, is_gzipped ? &gzipped : &plain, error);
+    cc_document_free(&document);
+    free(plain.items);
+    free(gzipped.items);
+    return ok;
 }

@@ -46,11 +46,24 @@ uint32_t cc_utf16_pair(uint32_t first, uint32_t second)
     return 0x10000 + ((first & 0x3ff) << 10 | (second & 0x3ff));
 }
 
+int cc_ascii_lower(int letter)
+{
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
+bool cc_starts_with_word(const char *text, const char *lower_case_word)
+{
+    for (; *lower_case_word; text++, lower_case_word++)
+        if (cc_ascii_lower(*text) != *lower_case_word)
+            return false;
+    return true;
+}
+
 int cc_hex_digit(char digit)
 {
     if (digit >= '0' && digit <= '9')
         return digit - '0';
-    int lower = digit | 0x20;
+    int lower = cc_ascii_lower(digit);
     return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
 }
 

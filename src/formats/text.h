@@ -21,6 +21,10 @@ const char *cc_utf8_find_fault(cc_text text);
 /* The character that two UTF-16 units stand for, or 0 if they are not a surrogate pair. */
 uint32_t cc_utf16_pair(uint32_t first, uint32_t second);
 
+/* These ignore the locale, unlike tolower() and strncasecmp(): in Turkish, I is not the capital of i. */
+int cc_ascii_lower(int letter);
+bool cc_starts_with_word(const char *text, const char *lower_case_word); /* in any letter case */
+
 int cc_hex_digit(char digit); /* negative when it is not one */
 
 /* Follows a reader through a text, turning addresses into lines and columns of characters. */

@@ -1,0 +1,251 @@
+#include "formats/world_write.h"
+
+#include "formats/keys.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* What is left to write of the nodes, last first. A job with a key opens a list under it; one
+ * without goes on with the open list, and closes the open collection once it has no nodes left. */
+typedef struct job {
+    const char *key;
+    cc_nodes nodes;
+} job;
+
+typedef CC_LIST(job) jobs;
+
+static void put_vector(cc_document *document, const char *key, cc_vec vector, cc_vec usual)
+{
+    if (!cc_is_same(vector, usual))
+        cc_document_put_numbers(document, key, vector.at, 3);
+}
+
+static void put_number(cc_document *document, const char *key, double number, double usual)
+{
+    if (number != usual)
+        cc_document_put_number(document, key, number);
+}
+
+static void put_vectors(cc_document *document, const char *key, const cc_vec *vectors, size_t count)
+{
+    cc_document_put_open(document, key, CC_VALUE_LIST);
+    for (size_t i = 0; i < count; i++)
+        cc_document_put_numbers(document, NULL, vectors[i].at, 3);
+    cc_document_close(document);
+}
+
+static void put_color(cc_document *document, const char *key, const uint8_t color[3])
+{
+    char text[sizeof "#rrggbb"];
+    snprintf(text, sizeof text, "#%02x%02x%02x", color[0], color[1], color[2]);
+    cc_document_put_text(document, NULL, key);
+    cc_document_add_text(document, CC_VALUE_TEXT, text, sizeof text - 1);
+}
+
+static void put_sizes(cc_document *document, const cc_size_keys *layout, const double *size)
+{
+    for (int i = 0; layout->keys[i]; size += layout->widths[i++]) {
+        if (layout->widths[i] == 1)
+            cc_document_put_number(document, layout->keys[i], *size);
+        else
+            cc_document_put_numbers(document, layout->keys[i], size, layout->widths[i]);
+    }
+}
+
+static void put_triangles(cc_document *document, const cc_triangles *triangles)
+{
+    put_vectors(document, "points", triangles->points, triangles->point_count);
+    if (triangles->normals)
+        put_vectors(document, "normals", triangles->normals, triangles->point_count);
+    bool is_in_order = triangles->point_count == 3 * triangles->triangle_count;
+    for (size_t i = 0; is_in_order && i < triangles->point_count; i++)
+        is_in_order = triangles->corners[i] == i;
+    if (is_in_order)
+        return;
+    cc_document_put_open(document, "faces", CC_VALUE_LIST);
+    for (size_t i = 0; i < triangles->triangle_count; i++) {
+        const uint32_t *face = &triangles->corners[3 * i];
+        cc_document_put_numbers(document, NULL, (double[]){face[0], face[1], face[2]}, 3);
+    }
+    cc_document_close(document);
+}
+
+static void put_shape(cc_document *document, const cc_node *node)
+{
+    cc_document_put_open(document, cc_node_keys[node->shape], CC_VALUE_MAP);
+    if (node->shape == CC_KEY_TRIANGLES)
+        put_triangles(document, node->triangles);
+    else if (node->shape == CC_KEY_QUADRIC)
+        for (int i = 0; i < CC_QUADRIC_TERMS; i++)
+            put_number(document, cc_quadric_keys[i], node->terms[i], 0);
+    else
+        put_sizes(document, &cc_sized_shapes[node->shape], node->size);
+    cc_document_close(document);
+}
+
+static void put_limit(cc_document *document, double limit)
+{
+    cc_document_put(document, NULL,
+                    (cc_value){.kind = isfinite(limit) ? CC_VALUE_NUMBER : CC_VALUE_NULL, .number = limit});
+}
+
+static void put_clip(cc_document *document, const cc_box *clip)
+{
+    cc_document_put_open(document, "clip", CC_VALUE_MAP);
+    for (int i = 0; i < 3; i++) {
+        if (isinf(clip->low.at[i]) && isinf(clip->high.at[i]))
+            continue;
+        cc_document_put_open(document, cc_clip_keys[i], CC_VALUE_LIST);
+        put_limit(document, clip->low.at[i]);
+        put_limit(document, clip->high.at[i]);
+        cc_document_close(document);
+    }
+    cc_document_close(document);
+}
+
+static void put_cuts(cc_document *document, const cc_cuts *cuts)
+{
+    if (!cc_is_same(cuts->clip.low, CC_EVERYWHERE.low) || !cc_is_same(cuts->clip.high, CC_EVERYWHERE.high))
+        put_clip(document, &cuts->clip);
+    if (!cuts->has_patch)
+        return;
+    cc_document_put_open(document, "patch", CC_VALUE_MAP);
+    put_vectors(document, "points", cuts->patch_points, 3);
+    put_vector(document, "apex", cuts->patch_apex, cc_vec_of(0, 0, 0));
+    if (cuts->patch_rest)
+        cc_document_put_flag(document, "rest", true);
+    cc_document_close(document);
+}
+
+static void put_matrix(cc_document *document, const cc_affine *matrix)
+{
+    double numbers[16] = {[15] = 1};
+    for (int column = 0; column < 4; column++)
+        for (int row = 0; row < 3; row++)
+            numbers[4 * column + row] = (column < 3 ? matrix->axis[column] : matrix->origin).at[row];
+    cc_document_put_numbers(document, "matrix", numbers, 16);
+}
+
+static void put_pose(cc_document *document, const cc_pose *pose)
+{
+    if (pose->is_matrix) {
+        put_matrix(document, &pose->matrix);
+        return;
+    }
+    if (pose->scale.x == pose->scale.y && pose->scale.x == pose->scale.z)
+        put_number(document, "scale", pose->scale.x, 1);
+    else
+        cc_document_put_numbers(document, "scale", pose->scale.at, 3);
+    put_vector(document, "rotate", pose->rotate_degrees, cc_vec_of(0, 0, 0));
+}
+
+static bool add_list_job(jobs *todo, const char *key, cc_nodes nodes)
+{
+    return !nodes.count || cc_list_push(todo, (job){key, nodes});
+}
+
+/* Writes a node's own keys, and leaves its lists of nodes, and its closing, as jobs. */
+static bool begin_node(const cc_world *world, const cc_node *node, cc_document *document, jobs *todo)
+{
+    bool is_boolean = node->shape >= CC_KEY_UNION;
+    cc_document_open(document, CC_VALUE_MAP);
+    if (node->name)
+        cc_document_put_text(document, "name", node->name);
+    if (node->shape != CC_KEY_NONE && !is_boolean)
+        put_shape(document, node);
+    if (node->invert)
+        cc_document_put_flag(document, "invert", true);
+    if (node->cuts)
+        put_cuts(document, node->cuts);
+    if (node->shell)
+        cc_document_put_flag(document, "shell", true);
+    if (node->part != CC_NONE)
+        cc_document_put_text(document, "use", world->parts[node->part].name);
+    if (node->material != CC_NONE)
+        cc_document_put_text(document, "material", world->materials[node->material].name);
+    if (node->pose)
+        put_pose(document, node->pose);
+    put_vector(document, "translate", node->translate, cc_vec_of(0, 0, 0));
+    return cc_list_push(todo, (job){0}) && add_list_job(todo, "children", node->children) &&
+           (!node->cuts || add_list_job(todo, "keep", node->cuts->keep)) &&
+           (!is_boolean || add_list_job(todo, cc_node_keys[node->shape], node->operands));
+}
+
+static bool put_node(const cc_world *world, const cc_node *node, cc_document *document, jobs *todo)
+{
+    bool ok = begin_node(world, node, document, todo);
+    while (ok && todo->count) {
+        job *next = &todo->items[todo->count - 1];
+        if (next->key)
+            cc_document_put_open(document, next->key, CC_VALUE_LIST);
+        next->key = NULL;
+        if (next->nodes.count--) {
+            ok = begin_node(world, next->nodes.items++, document, todo);
+        } else {
+            cc_document_close(document);
+            todo->count--;
+        }
+    }
+    return ok;
+}
+
+static void put_camera(const cc_world *world, cc_document *document)
+{
+    cc_document_put_open(document, "camera", CC_VALUE_MAP);
+    cc_document_put_numbers(document, "eye", world->camera.eye.at, 3);
+    cc_document_put_numbers(document, "look", world->camera.look.at, 3);
+    put_vector(document, "up", world->camera.up, world->up);
+    cc_document_put_number(document, "fov", world->camera.fov_degrees);
+    cc_document_close(document);
+}
+
+static void put_materials(const cc_world *world, cc_document *document)
+{
+    cc_document_put_open(document, "materials", CC_VALUE_MAP);
+    for (size_t i = 0; i < world->material_count; i++) {
+        const cc_material *material = &world->materials[i];
+        cc_document_put_open(document, material->name, CC_VALUE_MAP);
+        put_color(document, "color", material->color);
+        put_number(document, "metal", material->metal, CC_DEFAULT_MATERIAL.metal);
+        put_number(document, "gloss", material->gloss, CC_DEFAULT_MATERIAL.gloss);
+        put_number(document, "glow", material->glow, CC_DEFAULT_MATERIAL.glow);
+        cc_document_close(document);
+    }
+    cc_document_close(document);
+}
+
+static bool put_parts_and_nodes(const cc_world *world, cc_document *document)
+{
+    jobs todo = {0};
+    bool ok = true;
+    if (world->part_count) {
+        cc_document_put_open(document, "parts", CC_VALUE_MAP);
+        for (size_t i = 0; ok && i < world->part_count; i++) {
+            cc_document_put_text(document, NULL, world->parts[i].name);
+            ok = put_node(world, &world->parts[i].node, document, &todo);
+        }
+        cc_document_close(document);
+    }
+    cc_document_put_open(document, "nodes", CC_VALUE_LIST);
+    for (size_t i = 0; ok && i < world->nodes.count; i++)
+        ok = put_node(world, &world->nodes.items[i], document, &todo);
+    cc_document_close(document);
+    free(todo.items);
+    return ok || cc_fail_memory(document->error);
+}
+
+bool cc_world_write(const cc_world *world, cc_document *document)
+{
+    cc_document_open(document, CC_VALUE_MAP);
+    cc_document_put_number(document, "conicast", CC_WORLD_VERSION);
+    if (world->name)
+        cc_document_put_text(document, "name", world->name);
+    cc_document_put_numbers(document, "up", world->up.at, 3);
+    if (world->has_background)
+        put_color(document, "background", world->background);
+    if (world->has_camera)
+        put_camera(world, document);
+    if (world->material_count)
+        put_materials(world, document);
+    return put_parts_and_nodes(world, document) && cc_document_close(document);
+}
