@@ -98,9 +98,11 @@ static bool holds_nodes(const cc_value *value)
     return value->kind == CC_VALUE_LIST && value->count && value->items[0].kind == CC_VALUE_MAP;
 }
 
-/* A tree of nodes reads best with a line for each, however short they are. */
-static bool prefers_lines(const cc_value *value)
+/* Nodes, and the definitions at the top level, read best with a line for each, however short they are. */
+static bool prefers_lines(const cc_value *value, int indent)
 {
+    if (!indent && value->kind == CC_VALUE_MAP && value->items[1].kind == CC_VALUE_MAP)
+        return true;
     for (uint32_t i = 1; value->kind == CC_VALUE_MAP && i < value->count; i += 2)
         if (holds_nodes(&value->items[i]))
             return true;
@@ -112,7 +114,7 @@ static bool print_inline(printer *to, const char *lead, const cc_value *value, i
 {
     bool is_unbroken = !cc_value_is_collection(value) || !value->count || indent > DEEPEST_INDENT ||
                        value->items[0].kind == CC_VALUE_NUMBER;
-    if (!is_unbroken && prefers_lines(value))
+    if (!is_unbroken && prefers_lines(value, indent))
         return false;
     size_t start = to->out->count;
     to->limit = is_unbroken ? SIZE_MAX : to->line_start + LINE_BYTES;

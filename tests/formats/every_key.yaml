@@ -1,0 +1,39 @@
+# Every key of the format, spelt as the writer spells it.
+conicast: 1
+name: Château 🏰
+up: [0, 1, 0]
+background: "#102030"
+camera: {eye: [4, -3, 2], look: [0, 0, 1], up: [0, 0, 1], fov: 30}
+materials:
+  steel: {color: "#9aa4ad", metal: 1, gloss: 0.75, glow: 0.125}
+  "no": {color: "#ff8800"}
+parts:
+  pair:
+    children:
+      - {use: shield}
+      - {use: shield, scale: [-1, 1, 2]}
+  shield: {sphere: {radius: 0.75}, clip: {x: [null, 0.5], z: [0.1, null]}, shell: true}
+nodes:
+  - {name: "12", ellipsoid: {radii: [1, 2, 3]}, use: pair, material: steel}
+  - {name: "a: \"b\"\u000a\\\u2028", box: {size: [4, 5, 6]}, material: "no"}
+  - {cylinder: {radius: 1.0e-7, height: 1.0e+21}, scale: 2, rotate: [10, 20, 30], translate: [1, 2, 3]}
+  - {cone: {radii: [2, 0], height: 3}, matrix: [0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 2, 0, 7, 8, 9, 1]}
+  - {capsule: {radius: 0.30000000000000004, height: 0}}
+  - {paraboloid: {radius: 327.68, height: 21474836.48}, translate: [-1.28, -0.001, -70000]}
+  - {hyperboloid: {waist: 1, radius: 2, height: 3}}
+  - plane: {}
+    invert: true
+    keep:
+      - {sphere: {radius: 5}}
+  - {quadric: {xx: 1, yy: 2, zz: 3, xy: 4, xz: 5, yz: 6, x: 7, y: 8, z: 9, c: -10}}
+  - {sphere: {radius: 1}, patch: {points: [[1, 0, 0], [0, 1, 0], [0, 0, 1]], apex: [0, 0, 0.1], rest: true}}
+  - {triangles: {points: [[0, 0, 0], [1, 0, 0], [0, 1, 0]], normals: [[0, 0, 1], [0, 0, 2], [0, 1, 1]]}}
+  - {triangles: {points: [[0, 0, 0], [1, 0, 0], [1, 1, 0], [0, 1, 0]], faces: [[0, 1, 2], [0, 2, 3]]}}
+  - difference:
+      - union:
+          - {sphere: {radius: 2}}
+      - intersection:
+          - {plane: {}}
+          - {sphere: {radius: 3}}
+    children:
+      - {}

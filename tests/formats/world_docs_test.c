@@ -1,0 +1,76 @@
+/* Keeps the schema and the manual in step with the reader. */
+#include "worlds.h"
+
+#include "formats/document.h"
+#include "formats/keys.h"
+
+static const cc_value *member(const cc_value *map, const char *key)
+{
+    for (uint32_t i = 0; i < map->count; i += 2)
+        if (strcmp(map->items[i].text, key) == 0)
+            return &map->items[i + 1];
+    fail_msg("the schema lacks \"%s\"", key);
+    return map;
+}
+
+static const cc_value *property(const cc_value *schema, const char *key)
+{
+    return member(member(schema, "properties"), key);
+}
+
+static void check_keys(const cc_value *schema, const char *const *keys, const char *manual)
+{
+    size_t count = 0;
+    for (; keys[count]; count++) {
+        assert_true(member(property(schema, keys[count]), "description")->count > 0);
+        assert_contains(manual, keys[count]);
+    }
+    assert_int_equal(member(schema, "properties")->count, 2 * count);
+    assert_false(member(schema, "additionalProperties")->flag);
+}
+
+TEST(the_schema_and_the_manual_have_the_readers_keys)
+{
+    cc_bytes text = read_file(SOURCE_DIR "/docs/world.schema.json"),
+             manual = read_file(SOURCE_DIR "/docs/worlds.md");
+    cc_error error;
+    cc_document document = {.error = &error};
+    assert_true(cc_json_read((cc_text){text.items, text.items + text.count}, &document));
+    const cc_value *world = document.values.items, *definitions = member(world, "definitions");
+    const cc_value *node = member(definitions, "node");
+    check_keys(world, cc_world_keys, manual.items);
+    check_keys(property(world, "camera"), cc_camera_keys, manual.items);
+    check_keys(member(definitions, "material"), cc_material_keys, manual.items);
+    check_keys(node, cc_node_keys, manual.items);
+    check_keys(property(node, "clip"), cc_clip_keys, manual.items);
+    check_keys(property(node, "patch"), cc_patch_keys, manual.items);
+    check_keys(property(node, "quadric"), cc_quadric_keys, manual.items);
+    check_keys(property(node, "triangles"), cc_triangles_keys, manual.items);
+    for (int shape = CC_KEY_SPHERE; shape <= CC_KEY_PLANE; shape++)
+        check_keys(property(node, cc_node_keys[shape]), cc_sized_shapes[shape].keys, manual.items);
+    cc_document_free(&document);
+    free(text.items);
+    free(manual.items);
+}
+
+TEST(the_manuals_examples_load)
+{
+    cc_bytes manual = read_file(SOURCE_DIR "/docs/worlds.md");
+    int examples = 0;
+    for (const char *at = manual.items; (at = strstr(at, "```yaml")); examples++) {
+        cc_error error;
+        at += strlen("```yaml");
+        cc_world_free(expect_world(cc_world_parse("a.yaml", at, strcspn(at, "`"), NULL, &error), &error));
+    }
+    assert_true(examples > 0);
+    free(manual.items);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_schema_and_the_manual_have_the_readers_keys),
+        cmocka_unit_test(the_manuals_examples_load),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
