@@ -3,3 +3,17 @@ add_library(conicast_engine STATIC ${engine_sources})
 target_include_directories(conicast_engine PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(conicast_engine PUBLIC m PRIVATE Threads::Threads ZLIB::ZLIB PNG::PNG PkgConfig::yaml
                       PkgConfig::msgpack PkgConfig::cglm)
+
+# One copy of the tracer's kernel for each instruction set; the tracer picks one at start-up.
+function(conicast_add_kernel name)
+    add_library(conicast_kernel_${name} OBJECT trace/kernel/kernel.c)
+    target_include_directories(conicast_kernel_${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+    target_compile_definitions(conicast_kernel_${name} PRIVATE KERNEL=${name})
+    target_compile_options(conicast_kernel_${name} PRIVATE -ffp-contract=fast ${ARGN})
+    target_sources(conicast_engine PRIVATE $<TARGET_OBJECTS:conicast_kernel_${name}>)
+endfunction()
+
+conicast_add_kernel(baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    conicast_add_kernel(avx2 -mavx2 -mfma)
+endif()

@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "geometry/vector.h"
+#include "mesh/mesh.h"
 
 typedef struct cc_compact_mesh {
     uint32_t vertex_count, triangle_count;
@@ -17,5 +17,12 @@ typedef struct cc_compact_mesh {
     uint32_t *corners;   /* three for each triangle */
     uint32_t *materials; /* one for each vertex, or NULL to take the placement's */
 } cc_compact_mesh;
+
+/* Rounds the points to multiples of `step`, and drops the triangles that this flattens, which may
+ * be all. `materials` has one for each vertex, or is NULL. The result is one block of
+ * cc_compact_bytes(), for free(). NULL when memory runs out. */
+cc_compact_mesh *cc_compact_of(const cc_mesh *mesh, cc_vec step, int32_t normal_max,
+                               const uint32_t *materials);
+size_t cc_compact_bytes(const cc_compact_mesh *mesh);
 
 #endif

@@ -3,12 +3,11 @@
 #ifndef CC_SAMPLE_VIEWER_H
 #define CC_SAMPLE_VIEWER_H
 
-#include "mesh/compact.h"
+#include "mesh/cache.h"
 #include "world/scene.h"
 
 typedef struct cc_viewer cc_viewer;
-typedef struct cc_mesh_cache cc_mesh_cache; /* shared by all viewers of one scene, on any threads */
-typedef struct cc_workspace cc_workspace;   /* one worker thread's memory */
+typedef struct cc_workspace cc_workspace; /* one worker thread's memory */
 
 typedef enum cc_mesh_mode { CC_MESH_AUTO, CC_MESH_VIEW, CC_MESH_PATCHES } cc_mesh_mode;
 
@@ -68,12 +67,10 @@ typedef struct cc_step_result {
 } cc_step_result;
 
 /* Each returns NULL when memory runs out. The scene and the cache must outlive their viewers. */
-cc_mesh_cache *cc_mesh_cache_create(size_t limit_bytes);
 cc_workspace *cc_workspace_create(void);
 cc_viewer *cc_viewer_create(const cc_scene *scene, cc_mesh_cache *cache);
 
 /* Each accepts NULL. */
-void cc_mesh_cache_free(cc_mesh_cache *cache);
 void cc_workspace_free(cc_workspace *workspace);
 void cc_viewer_free(cc_viewer *viewer);
 

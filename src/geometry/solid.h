@@ -1,0 +1,55 @@
+/* A solid is a Boolean formula over the insides of some surfaces. A point of a surface is on a
+ * face when crossing that surface, and no other, changes the formula. Surfaces that coincide are
+ * stored once, so faces that meet exactly leave no skin. */
+#ifndef CC_GEOMETRY_SOLID_H
+#define CC_GEOMETRY_SOLID_H
+
+#include <stdint.h>
+
+#include "geometry/quadric.h"
+
+enum { CC_MAX_SURFACES = 1024 };
+
+typedef enum cc_operation { CC_INSIDE, CC_OUTSIDE, CC_ALL, CC_ANY } cc_operation;
+
+/* A formula is an array of terms, each followed by its operands. */
+typedef struct cc_term {
+    cc_operation operation;
+    uint32_t value; /* a surface's index; for CC_ALL and CC_ANY, how many terms lie under this one */
+} cc_term;
+
+typedef struct cc_surface {
+    cc_quadric quadric;
+    cc_box bounds; /* around its faces; empty when it has none */
+    bool is_drawn; /* false for the surfaces that only trim a shell */
+} cc_surface;
+
+typedef struct cc_solid {
+    cc_surface *surfaces;
+    cc_term *terms;
+    uint32_t surface_count;
+    cc_box bounds; /* around all faces */
+} cc_solid;
+
+/* Kleene's logic: in this order, "and" is the least and "or" the greatest. */
+typedef enum __attribute__((packed)) cc_truth { CC_NO, CC_MAYBE, CC_YES } cc_truth;
+
+static inline const cc_term *cc_term_after(const cc_term *term)
+{
+    return term + 1 + (term->operation >= CC_ALL ? term->value : 0);
+}
+
+/* `inside` says, for each surface, whether the point is inside it. */
+cc_truth cc_term_truth(const cc_term *term, const cc_truth *inside);
+
+/* Whether such a point of `surface` is on a face. For CC_YES, *faces_out says whether the
+ * surface's gradient points out of the solid. inside[surface] is overwritten. */
+cc_truth cc_solid_face_truth(const cc_solid *solid, uint32_t surface, cc_truth *inside, bool *faces_out);
+
+/* Fills `inside` with what holds throughout a finite box. */
+void cc_solid_sides(const cc_solid *solid, const cc_box *box, cc_truth *inside);
+
+/* Works out the bounds of the solid and of each surface, given that only `within` matters. */
+void cc_solid_find_bounds(cc_solid *solid, const cc_box *within);
+
+#endif

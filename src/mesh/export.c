@@ -1,0 +1,174 @@
+#include "mesh/export.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "mesh/recipe.h"
+
+static const uint64_t most_leaves = 1U << 28;
+
+typedef struct exporter {
+    const cc_scene *scene;
+    const cc_export_options *options;
+    cc_mesh local, world;
+    uint64_t local_key; /* of the recipe in `local`; neighbouring leaves often share one */
+} exporter;
+
+/* Fine enough for a shape's area and volume to be within 0.2%, and coarser for a speck in a wide scene. */
+static double tolerance_of(const exporter *state, const cc_box *bounds, const cc_affine *world_from_shape)
+{
+    if (state->options->tolerance > 0)
+        return state->options->tolerance;
+    cc_vec sides = cc_scale(cc_box_half(bounds), 2);
+    for (int i = 0; i < 3; i++)
+        sides.at[i] *= cc_length(world_from_shape->axis[i]);
+    double least = cc_largest(sides);
+    for (int i = 0; i < 3; i++)
+        least = cc_min(least, cc_max(sides.at[i], cc_largest(sides) / 100));
+    cc_box all = cc_box_intersection(&state->scene->facts.bounds, &state->options->box);
+    return cc_clamp(cc_box_is_empty(&all) ? 0 : cc_length(cc_box_half(&all)) / 20000, least / 2500,
+                    least / 200);
+}
+
+/* Meshes a solid with the box's sides as six more trims that are not drawn. */
+static bool mesh_within_box(exporter *state, const cc_leaf *leaf, const cc_affine *shape_from_world)
+{
+    const cc_solid *solid = &leaf->shape->solid;
+    size_t terms = (size_t)(cc_term_after(solid->terms) - solid->terms);
+    cc_solid cut = {calloc(solid->surface_count + 6, sizeof(cc_surface)), calloc(terms + 7, sizeof(cc_term)),
+                    solid->surface_count, CC_NOWHERE};
+    bool is_done = cut.surfaces && cut.terms && solid->surface_count + 6 <= CC_MAX_SURFACES;
+    cc_mesh_clear(&state->local);
+    state->local_key = 0;
+    if (is_done) {
+        memcpy(cut.surfaces, solid->surfaces, solid->surface_count * sizeof(cc_surface));
+        memcpy(cut.terms + 1, solid->terms, terms * sizeof(cc_term));
+        cut.terms[0] = (cc_term){CC_ALL, (uint32_t)terms};
+        for (int side = 0; side < 6; side++) {
+            const cc_box *box = &state->options->box;
+            cc_vec along = CC_IDENTITY.axis[side / 2];
+            cc_quadric plane =
+                cc_quadric_plane(cc_scale(along, (side % 2 ? box->high : box->low).at[side / 2]),
+                                 cc_scale(along, side % 2 ? 1 : -1));
+            plane = cc_quadric_mapped(&plane, shape_from_world, &leaf->world_from_shape);
+            /* A face that lies in a side of the box is kept. */
+            bool is_new = true;
+            for (uint32_t i = 0; i < solid->surface_count; i++)
+                is_new &= !cc_quadric_match(&solid->surfaces[i].quadric, &plane);
+            if (is_new) {
+                cut.terms[++cut.terms[0].value] = (cc_term){CC_INSIDE, cut.surface_count};
+                cut.surfaces[cut.surface_count++].quadric = plane;
+            }
+        }
+        cc_box within = cc_box_mapped(&state->options->box, shape_from_world);
+        within = cc_box_around(cc_box_centre(&within), cc_scale(cc_box_half(&within), 1 + 1e-9));
+        cc_solid_find_bounds(&cut, &within);
+        if (!cc_box_is_empty(&cut.bounds))
+            cc_mesh_solid(&state->local, &cut,
+                          tolerance_of(state, &cut.bounds, &leaf->world_from_shape) /
+                              cc_affine_stretch(&leaf->world_from_shape, 3));
+    }
+    free(cut.surfaces);
+    free(cut.terms);
+    return is_done && !state->local.has_failed;
+}
+
+static bool mesh_whole(exporter *state, const cc_leaf *leaf)
+{
+    cc_recipe recipe =
+        cc_recipe_of_whole(leaf, tolerance_of(state, &leaf->shape->bounds, &leaf->world_from_shape));
+    if (recipe.key == state->local_key)
+        return true;
+    state->local_key = recipe.key;
+    return cc_recipe_mesh(&recipe, &state->local);
+}
+
+/* Adds what lies in the box of a triangle of a list, as Sutherland and Hodgman clip a polygon. */
+static void add_clipped(cc_mesh *mesh, const uint32_t corner[3], const cc_box *box)
+{
+    uint32_t polygon[2][16] = {{corner[0], corner[1], corner[2]}};
+    int count = 3;
+    for (int side = 0; side < 6 && !mesh->has_failed; side++) {
+        const uint32_t *from = polygon[side % 2];
+        double limit = (side % 2 ? box->high : box->low).at[side / 2], sign = side % 2 ? 1 : -1;
+        int kept = 0;
+        for (int i = 0; i < count && kept < 14; i++) {
+            uint32_t a = from[i], b = from[(i + 1) % count];
+            double over_a = sign * (mesh->points.items[a].at[side / 2] - limit),
+                   over_b = sign * (mesh->points.items[b].at[side / 2] - limit);
+            double share = over_a / (over_a - over_b);
+            if (over_a <= 0)
+                polygon[!(side % 2)][kept++] = a;
+            if (over_a * over_b < 0)
+                polygon[!(side % 2)][kept++] = cc_mesh_add_vertex(
+                    mesh, cc_mix(mesh->points.items[a], mesh->points.items[b], share),
+                    cc_unit(cc_mix(mesh->normals.items[a], mesh->normals.items[b], share)));
+        }
+        count = kept;
+    }
+    for (int i = 2; i < count; i++)
+        cc_mesh_add_triangle(mesh, polygon[0][0], polygon[0][i - 1], polygon[0][i]);
+}
+
+static bool move_to_world(exporter *state, const cc_leaf *leaf, const cc_affine *shape_from_world,
+                          bool needs_clipping)
+{
+    const cc_mesh *local = &state->local;
+    cc_mesh_clear(&state->world);
+    for (size_t i = 0; i < local->points.count; i++)
+        cc_mesh_add_vertex(&state->world, cc_affine_point(&leaf->world_from_shape, local->points.items[i]),
+                           cc_unit(cc_affine_gradient(shape_from_world, local->normals.items[i])));
+    bool is_mirrored = cc_affine_determinant(&leaf->world_from_shape) < 0;
+    for (size_t i = 0; i < local->corners.count; i += 3) {
+        const uint32_t *at = &local->corners.items[i],
+                       corner[3] = {at[0], at[1 + is_mirrored], at[2 - is_mirrored]};
+        if (needs_clipping)
+            add_clipped(&state->world, corner, &state->options->box);
+        else
+            cc_mesh_add_triangle(&state->world, corner[0], corner[1], corner[2]);
+    }
+    return !state->world.has_failed;
+}
+
+/* Leaves the leaf's triangles in state->world. */
+static bool mesh_leaf(exporter *state, const cc_leaf *leaf)
+{
+    cc_affine shape_from_world;
+    cc_affine_invert(&leaf->world_from_shape, &shape_from_world);
+    cc_box bounds = cc_box_mapped(&leaf->shape->bounds, &leaf->world_from_shape),
+           shown = cc_box_intersection(&bounds, &state->options->box);
+    cc_mesh_clear(&state->world);
+    if (cc_box_is_empty(&shown))
+        return true;
+    bool is_cut = !cc_is_same(bounds.low, shown.low) || !cc_is_same(bounds.high, shown.high);
+    bool is_cluster = leaf->shape->kind == CC_SHAPE_CLUSTER;
+    return (is_cut && !is_cluster ? mesh_within_box(state, leaf, &shape_from_world)
+                                  : mesh_whole(state, leaf)) &&
+           move_to_world(state, leaf, &shape_from_world, is_cut && is_cluster);
+}
+
+bool cc_scene_export(const cc_scene *scene, const cc_export_options *options, cc_mesh_sink *sink,
+                     void *context, cc_error *error)
+{
+    if (!scene->facts.is_bounded && !cc_box_is_finite(&options->box))
+        return cc_fail(error, "the world is unbounded, so a mesh of it needs a box");
+    if (scene->root->leaf_count > most_leaves)
+        return cc_fail(error, "the world has more than 2^28 shapes, too many to write as a mesh");
+    exporter state = {.scene = scene, .options = options};
+    bool is_going = true;
+    for (uint64_t number = 0; is_going && number < scene->root->leaf_count; number++) {
+        cc_leaf leaf = cc_scene_leaf(scene, number);
+        const cc_mesh *mesh = &state.world;
+        if (!mesh_leaf(&state, &leaf))
+            is_going =
+                cc_fail(error, "a shape needs more triangles than fit in memory; allow a larger tolerance");
+        else if (mesh->corners.count)
+            is_going = sink(context,
+                            &(cc_surface_mesh){mesh->points.items, mesh->normals.items, mesh->corners.items,
+                                               mesh->points.count, mesh->corners.count / 3, leaf.material},
+                            error);
+    }
+    cc_mesh_free(&state.local);
+    cc_mesh_free(&state.world);
+    return is_going;
+}

@@ -1,0 +1,126 @@
+#include "mesh/faces.h"
+
+#include <stdlib.h>
+
+#include "mesh/trim.h"
+
+static const double most_squares = 1 << 24;
+
+/* Cells overlap by this share of their width, which hides the rounding of their corners. */
+static const double overlap = 1.0 / 512;
+
+static cc_vec point_on_side(const cc_chart *chart, int axis, double along, double across)
+{
+    return axis == 0 ? cc_chart_point(chart, along, across) : cc_chart_point(chart, across, along);
+}
+
+/* A side of a cell is a flat curve, drawn as chords. A neighbour draws it with other chords, and the
+ * sliver between the two would be a crack. So each chord gets a triangle that covers its arc: both
+ * cells then reach the true curve, and neither needs to know the other's level. */
+static void add_flanges(cc_trimmer *trimmer, const cc_breaks lines[2], int axis, double across)
+{
+    for (size_t i = 0; i + 1 < lines[axis].count; i++) {
+        double from = lines[axis].items[i], to = lines[axis].items[i + 1];
+        cc_vec a = point_on_side(trimmer->chart, axis, from, across),
+               b = point_on_side(trimmer->chart, axis, to, across);
+        cc_vec arc = point_on_side(trimmer->chart, axis, (from + to) / 2, across), middle = cc_mix(a, b, 0.5);
+        if (cc_length(cc_cross(cc_unit(cc_sub(b, a)), cc_sub(arc, middle))) > 1e-4 * trimmer->tolerance)
+            cc_trim_flange(trimmer, a, b, cc_mix(middle, arc, 2.2));
+    }
+}
+
+static void add_squares(cc_trimmer *trimmer, const cc_breaks lines[2])
+{
+    const double *u = lines[0].items, *v = lines[1].items;
+    for (size_t j = 0; j + 1 < lines[1].count && !trimmer->out->has_failed; j++) {
+        cc_vec corner[4] = {[1] = cc_chart_point(trimmer->chart, u[0], v[j]),
+                            [2] = cc_chart_point(trimmer->chart, u[0], v[j + 1])};
+        for (size_t i = 1; i < lines[0].count; i++) {
+            corner[0] = corner[1];
+            corner[3] = corner[2];
+            corner[1] = cc_chart_point(trimmer->chart, u[i], v[j]);
+            corner[2] = cc_chart_point(trimmer->chart, u[i], v[j + 1]);
+            int first = cc_distance(corner[1], corner[3]) < 0.999 * cc_distance(corner[0], corner[2]);
+            cc_trim_triangle(trimmer, corner[first], corner[first + 1], corner[first + 2]);
+            cc_trim_triangle(trimmer, corner[first], corner[first + 2], corner[(first + 3) % 4]);
+        }
+    }
+}
+
+/* A flat face with many round holes starts as a grid, or each hole would cut the slivers of all before it. */
+static bool divide_for_holes(const cc_trimmer *trimmer, const cc_cell *cell, cc_breaks lines[2])
+{
+    int holes = 0;
+    for (uint32_t i = 0; i < trimmer->trim_count; i++)
+        holes += !cc_quadric_is_plane(&trimmer->solid->surfaces[trimmer->trims[i]].quadric);
+    int count = (int)(1.5 * sqrt(holes));
+    for (int axis = 0; axis < 2 && holes > 2 && trimmer->chart->form.family == CC_FAMILY_PLANE; axis++) {
+        lines[axis].count = 0;
+        for (int i = 0; i <= count; i++)
+            if (!cc_list_push(&lines[axis],
+                              i == count
+                                  ? cell->high[axis]
+                                  : cell->low[axis] + (cell->high[axis] - cell->low[axis]) * i / count))
+                return false;
+    }
+    return true;
+}
+
+/* Flanges go on the sides of `cell` that lie within `domain`; a whole face has none. */
+static void add_cell(cc_trimmer *trimmer, const cc_cell *cell, const cc_cell *domain)
+{
+    const cc_chart *chart = trimmer->chart;
+    cc_breaks lines[2] = {{0}};
+    bool is_gridded = cc_chart_grid(chart, cell, trimmer->tolerance, !domain, most_squares, lines);
+    if (is_gridded) {
+        cc_cell gridded = {{lines[0].items[0], lines[1].items[0]},
+                           {lines[0].items[lines[0].count - 1], lines[1].items[lines[1].count - 1]}};
+        cc_box standard = cc_chart_standard_box(chart, &gridded),
+               region = cc_box_mapped(&standard, &chart->form.from_standard);
+        if (cc_trimmer_begin(trimmer, &region) && (is_gridded = divide_for_holes(trimmer, cell, lines))) {
+            add_squares(trimmer, lines);
+            for (int axis = 0; domain && axis < 2; axis++) {
+                if (cell->low[!axis] > domain->low[!axis])
+                    add_flanges(trimmer, lines, axis, cell->low[!axis]);
+                if (cell->high[!axis] < domain->high[!axis])
+                    add_flanges(trimmer, lines, axis, cell->high[!axis]);
+            }
+        }
+    }
+    trimmer->out->has_failed |= !is_gridded;
+    free(lines[0].items);
+    free(lines[1].items);
+}
+
+void cc_mesh_solid(cc_mesh *mesh, const cc_solid *solid, double tolerance)
+{
+    for (uint32_t face = 0; face < solid->surface_count; face++) {
+        cc_chart chart = {.form = cc_canonical_of(&solid->surfaces[face].quadric)};
+        cc_trimmer trimmer = {
+            .solid = solid, .chart = &chart, .face = face, .tolerance = tolerance, .out = mesh};
+        cc_cell domain;
+        for (chart.sheet = 0; chart.sheet < cc_chart_sheet_count(chart.form.family); chart.sheet++)
+            if (cc_chart_domain(&chart, &solid->surfaces[face].bounds, &domain))
+                add_cell(&trimmer, &domain, NULL);
+    }
+}
+
+void cc_mesh_cell(cc_mesh *mesh, const cc_solid *solid, const cc_face_cell *piece, double tolerance)
+{
+    const cc_surface *surface = &solid->surfaces[piece->face];
+    cc_chart chart = {cc_canonical_of(&surface->quadric), piece->sheet};
+    cc_trimmer trimmer = {
+        .solid = solid, .chart = &chart, .face = piece->face, .tolerance = tolerance, .out = mesh};
+    cc_cell domain, cell = piece->cell;
+    if (!cc_chart_domain(&chart, &surface->bounds, &domain))
+        return;
+    for (int axis = 0; axis < 2; axis++) {
+        double margin = overlap * (cell.high[axis] - cell.low[axis]);
+        /* An angle's domain ends where the next sheet, or the same one again, begins. */
+        if (cc_chart_is_angle(&chart, axis))
+            domain.low[axis] = -INFINITY, domain.high[axis] = INFINITY;
+        cell.low[axis] = cc_max(cell.low[axis] - margin, domain.low[axis]);
+        cell.high[axis] = cc_min(cell.high[axis] + margin, domain.high[axis]);
+    }
+    add_cell(&trimmer, &cell, &domain);
+}

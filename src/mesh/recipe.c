@@ -1,0 +1,147 @@
+#include "mesh/recipe.h"
+
+#include "mesh/simple.h"
+
+/* A mesh spans at most this many tolerances, so that floats place it well within one. */
+static const double widest_span = 0x1p15;
+/* And it curves over at most this many, which keeps a ball to about 12,000 triangles. */
+static const double widest_curve = 0x1p11;
+
+double cc_leaf_radius(const cc_leaf *leaf)
+{
+    cc_box box = cc_box_around(cc_vec_of(0, 0, 0), cc_box_half(&leaf->shape->bounds));
+    cc_affine linear = leaf->world_from_shape;
+    linear.origin = cc_vec_of(0, 0, 0);
+    return leaf->shape->kind == CC_SHAPE_BALL ? cc_affine_stretch(&linear, 3)
+                                              : cc_length(cc_box_mapped(&box, &linear).high);
+}
+
+/* How much the leaf's placement magnifies a mesh's error. A rod's lies across its axis. */
+static double error_scale(const cc_leaf *leaf)
+{
+    return cc_affine_stretch(&leaf->world_from_shape, leaf->shape->is_rod ? 2 : 3);
+}
+
+static double curved_size(const cc_shape *shape)
+{
+    return shape->is_rod || shape->kind == CC_SHAPE_BALL ? 1 : cc_largest(cc_box_half(&shape->bounds));
+}
+
+double cc_leaf_finest_whole(const cc_leaf *leaf)
+{
+    const cc_shape *shape = leaf->shape;
+    if (shape->kind == CC_SHAPE_CLUSTER)
+        return 0;
+    if (!cc_box_is_finite(&shape->bounds))
+        return INFINITY;
+    return cc_max(cc_leaf_radius(leaf) / widest_span,
+                  shape->is_flat ? 0 : curved_size(shape) * error_scale(leaf) / widest_curve);
+}
+
+/* 1, 2, 3, 4, 6, 8, 12, 16, ...: few enough levels that shapes share them. */
+static int next_detail(int detail)
+{
+    return detail < 2 ? detail + 1 : detail & (detail - 1) ? detail / 3 * 4 : detail / 2 * 3;
+}
+
+static void choose_ball(cc_recipe *recipe, double tolerance)
+{
+    while ((recipe->error = cc_ball_error(recipe->detail)) > tolerance && recipe->detail < 2048)
+        recipe->detail = next_detail(recipe->detail);
+    recipe->key = cc_hash(CC_SHAPE_BALL, (uint64_t)recipe->detail);
+}
+
+static void choose_tube(cc_recipe *recipe, double tolerance)
+{
+    /* The error is close to pi^2 / 2 over the square of the sides, and never above it. */
+    for (recipe->detail = 4; 4.935 > tolerance * recipe->detail * recipe->detail && recipe->detail < 1 << 20;)
+        recipe->detail = next_detail(recipe->detail);
+    recipe->error = 4.935 / recipe->detail / recipe->detail;
+    double step = cc_power_of_two_below(recipe->error / 8);
+    for (int end = 0; end < 2; end++)
+        recipe->end_radii[end] = round(recipe->shape->end_radii[end] / step) * step;
+    recipe->key = cc_hash_bytes(cc_hash(CC_SHAPE_TUBE, (uint64_t)recipe->detail), recipe->end_radii,
+                                sizeof recipe->end_radii);
+}
+
+static uint64_t key_of_solid(const cc_recipe *recipe)
+{
+    return cc_hash_bytes(cc_hash(CC_SHAPE_SOLID, (uintptr_t)recipe->shape), &recipe->tolerance,
+                         sizeof recipe->tolerance);
+}
+
+cc_recipe cc_recipe_of_whole(const cc_leaf *leaf, double tolerance)
+{
+    const cc_shape *shape = leaf->shape;
+    cc_recipe recipe = {.shape = shape};
+    double scale = error_scale(leaf);
+    if (shape->kind == CC_SHAPE_BALL) {
+        choose_ball(&recipe, tolerance / scale);
+    } else if (shape->kind == CC_SHAPE_TUBE) {
+        choose_tube(&recipe, tolerance / scale);
+    } else {
+        /* Flat shapes have one mesh, good until they have to be cut into cells. */
+        recipe.tolerance =
+            cc_power_of_two_below(shape->is_flat ? curved_size(shape) / widest_span
+                                                 : cc_min(tolerance / scale, curved_size(shape) / 8));
+        recipe.error = shape->is_flat ? cc_leaf_finest_whole(leaf) / scale : recipe.tolerance;
+        recipe.key = key_of_solid(&recipe);
+    }
+    recipe.error *= scale;
+    return recipe;
+}
+
+cc_recipe cc_recipe_of_cell(const cc_leaf *leaf, const cc_face_cell *piece, double tolerance)
+{
+    double scale = cc_affine_stretch(&leaf->world_from_shape, 3);
+    cc_recipe recipe = {.shape = leaf->shape,
+                        .tolerance = cc_power_of_two_below(tolerance / scale),
+                        .is_cell = true,
+                        .piece = *piece};
+    recipe.error = recipe.tolerance * scale;
+    recipe.key = cc_hash_bytes(key_of_solid(&recipe), piece, sizeof *piece);
+    return recipe;
+}
+
+bool cc_recipe_mesh(const cc_recipe *recipe, cc_mesh *mesh)
+{
+    const cc_shape *shape = recipe->shape;
+    cc_mesh_clear(mesh);
+    if (recipe->is_cell)
+        cc_mesh_cell(mesh, &shape->solid, &recipe->piece, recipe->tolerance);
+    else if (shape->kind == CC_SHAPE_BALL)
+        cc_mesh_ball(mesh, recipe->detail);
+    else if (shape->kind == CC_SHAPE_TUBE)
+        cc_mesh_tube(mesh, recipe->end_radii, recipe->detail);
+    else if (shape->kind == CC_SHAPE_CLUSTER)
+        cc_mesh_cluster(mesh, &shape->cluster);
+    else
+        cc_mesh_solid(mesh, &shape->solid, recipe->tolerance);
+    return !mesh->has_failed;
+}
+
+static double step_of(const cc_recipe *recipe, const cc_mesh *mesh)
+{
+    const cc_shape *shape = recipe->shape;
+    if (shape->kind == CC_SHAPE_CLUSTER)
+        return shape->cluster.step;
+    if (!recipe->is_cell && shape->kind != CC_SHAPE_SOLID)
+        return cc_min(0x1p-8,
+                      (shape->kind == CC_SHAPE_BALL ? cc_ball_error : cc_tube_error)(recipe->detail) / 16);
+    cc_box bounds = CC_NOWHERE;
+    for (size_t i = 0; i < mesh->points.count; i++)
+        cc_box_include(&bounds, mesh->points.items[i]);
+    /* A cell's rounding must be small beside its overlap, even seen at a grazing angle. */
+    double fine =
+        mesh->points.count ? cc_largest(cc_box_half(&bounds)) * (recipe->is_cell ? 0x1p-17 : 0x1p-10) : 0;
+    return fine > 0 ? cc_min(fine, recipe->tolerance / 16) : recipe->tolerance;
+}
+
+cc_compact_mesh *cc_recipe_compact(const cc_recipe *recipe, cc_mesh *scratch)
+{
+    if (!cc_recipe_mesh(recipe, scratch))
+        return NULL;
+    double step = cc_power_of_two_below(step_of(recipe, scratch));
+    /* A stretched placement magnifies the error of normals, and a sharp highlight shows it. */
+    return cc_compact_of(scratch, cc_vec_of(step, step, step), recipe->is_cell ? 8191 : 1023, NULL);
+}

@@ -1,0 +1,42 @@
+/* Chooses which mesh stands for a shape at a tolerance. Equal recipes have equal keys, so a mesh is
+ * made once however many shapes, places and viewers it serves. */
+#ifndef CC_MESH_RECIPE_H
+#define CC_MESH_RECIPE_H
+
+#include "mesh/compact.h"
+#include "mesh/faces.h"
+#include "world/layout.h"
+
+typedef struct cc_recipe {
+    uint64_t key;
+    double error; /* the most that the mesh strays, in the world */
+    const cc_shape *shape;
+    int detail;          /* a ball's frequency, or a tube's sides */
+    double end_radii[2]; /* a tube's, rounded so that similar cones share a mesh */
+    double tolerance;    /* for any other solid, in its own space */
+    bool is_cell;
+    cc_face_cell piece;
+} cc_recipe;
+
+/* The radius, in the world, of a ball around a bounded leaf. */
+double cc_leaf_radius(const cc_leaf *leaf);
+
+/* The finest tolerance at which a leaf is still sent as one mesh. Infinite if it never is. */
+double cc_leaf_finest_whole(const cc_leaf *leaf);
+
+/* Tolerances are lengths in the world. The first needs a bounded leaf. */
+cc_recipe cc_recipe_of_whole(const cc_leaf *leaf, double tolerance);
+cc_recipe cc_recipe_of_cell(const cc_leaf *leaf, const cc_face_cell *piece, double tolerance);
+
+/* Replaces the contents of `mesh`, in the shape's space. False when memory runs out. */
+bool cc_recipe_mesh(const cc_recipe *recipe, cc_mesh *mesh);
+
+/* The same, quantised, using `scratch`. NULL when memory runs out. */
+cc_compact_mesh *cc_recipe_compact(const cc_recipe *recipe, cc_mesh *scratch);
+
+static inline double cc_power_of_two_below(double value)
+{
+    return ldexp(1, ilogb(value));
+}
+
+#endif

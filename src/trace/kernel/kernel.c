@@ -1,0 +1,260 @@
+/* Walks the scene for one block, near to far. The build defines KERNEL, the name of this copy. */
+#include "trace/kernel.h"
+
+#include "trace/kernel/culling.h"
+
+#define JOINED(a, b) a##b
+#define SYMBOL(name) JOINED(cc_kernel_, name)
+#define QUOTED(name) #name
+#define TEXT(name) QUOTED(name)
+
+enum { MOST_CONTACTS = (1 << (32 - CC_FACE_BITS)) - 1 };
+
+typedef struct walk {
+    cc_block *block;
+    solid_scratch *scratch;
+    const cc_scene *scene;
+    double first_depth;
+    bool is_out_of_memory;
+} walk;
+
+/* A tree being walked: a group's, or a cluster's. */
+typedef struct level {
+    const frame *view;
+    projection projection;
+    const cc_tree_node *nodes;
+    const cc_group *group;
+    const cc_cluster *cluster;
+    uint64_t first_leaf;
+    uint32_t cluster_hit;
+    bool has_cluster_won;
+} level;
+
+static void walk_group(walk *state, const cc_group *group, const frame *view, uint64_t first_leaf);
+static void walk_node(walk *state, level *tree, uint32_t node);
+
+INLINE uint32_t next_hit(const cc_block *block)
+{
+    return (uint32_t)block->contacts.count << CC_FACE_BITS;
+}
+
+INLINE target target_of(cc_block *block, cc_rect rect)
+{
+    return (target){block, rect, (rect.left + rect.right) / 2, (rect.top + rect.bottom) / 2, next_hit(block)};
+}
+
+INLINE rays centred_on(const target *to, rays local)
+{
+    local.ray = cc_add_scaled(cc_add_scaled(local.ray, local.across, to->middle_column - MIDDLE), local.down,
+                              to->middle_row - MIDDLE);
+    return local;
+}
+
+INLINE void add_contact(walk *state, uint64_t leaf, cc_rect rect)
+{
+    if (state->block->contacts.count >= MOST_CONTACTS ||
+        !cc_list_push(&state->block->contacts, (cc_contact){leaf, rect}))
+        state->is_out_of_memory = true;
+}
+
+INLINE bool is_trimmed_wall(const cc_shape *shape)
+{
+    const cc_solid *solid = &shape->solid;
+    if (shape->kind != CC_SHAPE_SOLID)
+        return true;
+    bool fits =
+        shape->is_convex && solid->surface_count <= 3 && !cc_quadric_is_plane(&solid->surfaces[0].quadric);
+    for (uint32_t i = 1; fits && i < solid->surface_count; i++)
+        fits = !solid->surfaces[i].is_drawn && cc_quadric_is_plane(&solid->surfaces[i].quadric);
+    return fits;
+}
+
+static bool meet_cluster(walk *state, const cc_cluster *cluster, const frame *view)
+{
+    level tree = {view, projection_of(view, &cluster->tree, state->block), cluster->tree.nodes,
+                  .cluster = cluster, .cluster_hit = next_hit(state->block)};
+    walk_node(state, &tree, 0);
+    return tree.has_cluster_won;
+}
+
+static bool meet_shape(walk *state, const cc_shape *shape, const frame *view, cc_rect rect)
+{
+    if (shape->kind == CC_SHAPE_CLUSTER)
+        return meet_cluster(state, &shape->cluster, view);
+    const target to = target_of(state->block, rect);
+    const rays local = centred_on(&to, view->local);
+    return is_trimmed_wall(shape) ? meet_trimmed_wall(&to, &local, &shape->solid)
+                                  : meet_solid(&to, &local, shape, state->scratch);
+}
+
+static bool meet_ball_item(walk *state, const cc_item *ball, const frame *view, cc_rect rect)
+{
+    const target to = target_of(state->block, rect);
+    const rays local = centred_on(&to, view->local);
+    cc_vec eye = cc_sub(local.eye, ball->centre);
+    if (cc_dot(eye, eye) > 1.02 * ball->radius * ball->radius)
+        return meet_ball(&to, &local, ball->centre, ball->radius);
+    cc_surface surface = {
+        .quadric = {.squares = {{1, 1, 1}}, .c = -ball->radius * ball->radius, .origin = ball->centre}};
+    return meet_trimmed_wall(
+        &to, &local,
+        &(cc_solid){.surfaces = &surface, .terms = state->scene->ball->solid.terms, .surface_count = 1});
+}
+
+INLINE void meet_item(walk *state, const cc_item *item, const frame *view, uint64_t first_leaf, cc_rect rect)
+{
+    bool has_won = false;
+    if (item->kind == CC_ITEM_BALL) {
+        has_won = meet_ball_item(state, item, view, rect);
+    } else {
+        frame inner = frame_within(view, item->mount);
+        if (item->kind == CC_ITEM_GROUP)
+            walk_group(state, item->group, &inner, first_leaf + item->first_leaf);
+        else
+            has_won = meet_shape(state, item->shape, &inner, rect);
+    }
+    if (has_won)
+        add_contact(state, first_leaf + item->first_leaf, rect);
+}
+
+static void meet_cluster_triangle(walk *state, level *tree, uint32_t triangle, cc_rect rect)
+{
+    cc_vec corner[3];
+    for (int i = 0; i < 3; i++) {
+        cc_vec offset = cc_sub(tree->cluster->points[3 * triangle + i], tree->view->local.eye);
+        corner[i] = cc_vec_of(cc_dot(tree->view->row[0], offset), cc_dot(tree->view->row[1], offset),
+                              cc_dot(tree->view->row[2], offset));
+    }
+    const target to = {state->block, rect, MIDDLE, MIDDLE, tree->cluster_hit | triangle};
+    tree->has_cluster_won |= meet_triangle(&to, corner);
+}
+
+static void note_first_depth(walk *state, const level *tree, const cc_item *item)
+{
+    if (item->kind == CC_ITEM_GROUP)
+        return;
+    cc_vec centre = item->kind == CC_ITEM_BALL ? item->centre
+                                               : cc_affine_point(&item->mount->parent_from_local,
+                                                                 cc_box_centre(&item->shape->bounds));
+    state->first_depth = cc_max(0, cc_dot(tree->view->row[2], cc_sub(centre, tree->view->local.eye)));
+}
+
+static void walk_node(walk *state, level *tree, uint32_t node)
+{
+    sighting children[CC_TREE_WIDTH];
+    int count = find_children(&tree->projection, &tree->nodes[node], children);
+    for (sighting *seen = children; seen < children + count; seen++) {
+        if (!narrow_to_open_rows(state->block, seen))
+            continue;
+        uint32_t index = seen->child & ~CC_TREE_LEAF;
+        if (!(seen->child & CC_TREE_LEAF)) {
+            walk_node(state, tree, index);
+        } else if (tree->cluster) {
+            meet_cluster_triangle(state, tree, index, seen->rect);
+        } else {
+            if (state->first_depth == 0)
+                note_first_depth(state, tree, &tree->group->items[index]);
+            meet_item(state, &tree->group->items[index], tree->view, tree->first_leaf, seen->rect);
+        }
+    }
+}
+
+static void walk_group(walk *state, const cc_group *group, const frame *view, uint64_t first_leaf)
+{
+    const cc_grid *grid = &state->block->grid;
+    const cc_rect whole = {0, 0, (uint8_t)(grid->columns - 1), (uint8_t)(grid->rows - 1)};
+    for (uint32_t i = group->bounded_count; i < group->item_count; i++)
+        meet_item(state, &group->items[i], view, first_leaf, whole);
+    if (group->bounded_count) {
+        level tree = {view, projection_of(view, &group->tree, state->block), group->tree.nodes, group,
+                      .first_leaf = first_leaf};
+        walk_node(state, &tree, 0);
+    }
+}
+
+INLINE target whole_block(const cc_block *block)
+{
+    return (target){.rect = {0, 0, (uint8_t)(block->grid.columns - 1), (uint8_t)(block->grid.rows - 1)}};
+}
+
+static void clear(cc_block *block)
+{
+    const target all = whole_block(block);
+    const wide columns = spread((float)block->grid.columns), rows = spread((float)block->grid.rows);
+    const wide infinitely_far = spread((float)-block->base);
+    wide x, y;
+    /* Lanes past the grid start as near as can be, so they never win and hide nothing. */
+    FOR_EACH_PACKET (&all) {
+        *(wide *)&block->nearness[slot] =
+            choose(above(columns, x) & above(rows, y), infinitely_far, spread(INFINITY));
+        *(wide_int *)&block->hit[slot] = (wide_int){0} - 1;
+    }
+    block->contacts.count = 0;
+}
+
+static bool trace(cc_block *block, void *scratch, const cc_scene *scene, const cc_lens *lens,
+                  double *first_depth)
+{
+    const cc_grid *grid = &block->grid;
+    double step = grid->spacing * lens->pixel;
+    cc_vec ray = cc_lens_ray(lens, grid->x + MIDDLE * grid->spacing, grid->y + MIDDLE * grid->spacing);
+    const frame view = {
+        {lens->eye, ray, cc_scale(lens->right, step), cc_scale(lens->down, step)},
+        {cc_scale(cc_add_scaled(lens->right, lens->forward, -cc_dot(ray, lens->right)), 1 / step),
+         cc_scale(cc_add_scaled(lens->down, lens->forward, -cc_dot(ray, lens->down)), 1 / step),
+         lens->forward}};
+    walk state = {.block = block, .scratch = scratch, .scene = scene};
+    clear(block);
+    walk_group(&state, scene->root, &view, 0);
+    *first_depth = state.first_depth;
+    return !state.is_out_of_memory;
+}
+
+static uint32_t coverage(const cc_block *block, uint32_t contact, float *greatest_nearness)
+{
+    const target within = {.rect = block->contacts.items[contact].rect};
+    const wide_int wanted = (wide_int){0} + (int32_t)(contact << CC_FACE_BITS);
+    wide counts = spread(0), greatest = spread(-INFINITY), x, y;
+    FOR_EACH_PACKET (&within) {
+        mask is_its = same(*(const wide_int *)&block->hit[slot] & -(1 << CC_FACE_BITS), wanted);
+        counts = choose(is_its, counts + 1, counts);
+        greatest =
+            choose(is_its & above(nearness_at(block, slot), greatest), nearness_at(block, slot), greatest);
+    }
+    (void)x, (void)y;
+    if (!any(above(counts, spread(0))))
+        return 0;
+    float count = 0;
+    *greatest_nearness = -INFINITY;
+    for (int lane = 0; lane < LANES; lane++) {
+        count += counts[lane];
+        *greatest_nearness = greatest[lane] > *greatest_nearness ? greatest[lane] : *greatest_nearness;
+    }
+    return (uint32_t)count;
+}
+
+static cc_tile_totals totals(const cc_block *block, const cc_lens *lens)
+{
+    cc_tile_totals result = {0};
+    if (block->contacts.count == 0)
+        return result;
+    const cc_grid *grid = &block->grid;
+    const target all = whole_block(block);
+    const float step = (float)(grid->spacing * lens->pixel), base = (float)block->base;
+    const float left = (float)((grid->x - 0.5 * lens->width) * lens->pixel),
+                top = (float)((grid->y - 0.5 * lens->height) * lens->pixel);
+    wide counts = spread(0), sums = spread(0), x, y;
+    FOR_EACH_PACKET (&all) {
+        wide u = x * step + left, v = y * step + top;
+        mask misses = same(*(const wide_int *)&block->hit[slot], (wide_int){0} - 1);
+        counts = choose(misses, counts, counts + 1);
+        sums = choose(misses, sums, sums + root(u * u + (v * v + 1)) / (nearness_at(block, slot) + base));
+    }
+    for (int lane = 0; lane < LANES; lane++) {
+        result.hits += (uint64_t)counts[lane];
+        result.distance_sum += sums[lane] * block->unit;
+    }
+    return result;
+}
+
+const cc_kernel SYMBOL(KERNEL) = {TEXT(KERNEL), sizeof(solid_scratch), trace, coverage, totals};

@@ -1,0 +1,107 @@
+#include "trace/tracer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "trace/kernel.h"
+
+/* Below this angle between rays, a float's depth is coarser than the rays are apart. */
+static const double telescopic_radians = 1e-5;
+
+struct cc_tracer {
+    cc_block block;
+    const cc_kernel *kernel;
+    void *scratch;
+};
+
+bool cc_tracer_use_kernel(cc_tracer *tracer, int index)
+{
+    const cc_kernel *kernels[2];
+    int count = 0;
+#if defined(__x86_64__)
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+        kernels[count++] = &cc_kernel_avx2;
+#endif
+    kernels[count++] = &cc_kernel_baseline;
+    void *scratch = index < count ? aligned_alloc(64, (kernels[index]->scratch_bytes + 63) / 64 * 64) : NULL;
+    if (!scratch)
+        return false;
+    free(tracer->scratch);
+    tracer->scratch = scratch;
+    tracer->kernel = kernels[index];
+    return true;
+}
+
+cc_tracer *cc_tracer_create(void)
+{
+    cc_tracer *tracer = aligned_alloc(_Alignof(cc_tracer), sizeof *tracer);
+    if (tracer && cc_tracer_use_kernel(memset(tracer, 0, sizeof *tracer), 0))
+        return tracer;
+    free(tracer);
+    return NULL;
+}
+
+void cc_tracer_free(cc_tracer *tracer)
+{
+    if (tracer) {
+        free(tracer->block.contacts.items);
+        free(tracer->scratch);
+    }
+    free(tracer);
+}
+
+const char *cc_tracer_kernel_name(const cc_tracer *tracer)
+{
+    return tracer->kernel->name;
+}
+
+/* A length typical of the view, which keeps nearness within a float's range at any scale. */
+static double unit_of(const cc_scene *scene, const cc_lens *lens)
+{
+    const cc_box *bounds = &scene->root->bounds;
+    double length = cc_box_is_empty(bounds) ? cc_largest(lens->eye)
+                                            : cc_largest(cc_sub(lens->eye, cc_box_centre(bounds))) +
+                                                  cc_largest(cc_box_half(bounds));
+    return length > 0 ? length : 1;
+}
+
+static double least_depth_of_block(const cc_tracer *tracer, double otherwise)
+{
+    double least = INFINITY, depth;
+    for (uint32_t i = 0; i < tracer->block.contacts.count; i++)
+        if (cc_trace_coverage(tracer, i, &depth))
+            least = cc_min(least, depth);
+    return isfinite(least) ? least : otherwise;
+}
+
+const cc_block *cc_trace_block(cc_tracer *tracer, const cc_scene *scene, const cc_lens *lens,
+                               const cc_grid *grid)
+{
+    cc_block *block = &tracer->block;
+    block->grid = *grid;
+    block->unit = unit_of(scene, lens);
+    block->base = 0;
+    double depth = 0, angle = grid->spacing * lens->pixel;
+    /* Through a telescope, each round measures nearness from the depth that the last one found. */
+    for (int rounds = angle > telescopic_radians ? 1 : angle > telescopic_radians * 1e-5 ? 2 : 3;;) {
+        double first_depth;
+        if (!tracer->kernel->trace(block, tracer->scratch, scene, lens, &first_depth))
+            return NULL;
+        if (--rounds == 0 || !((depth = least_depth_of_block(tracer, depth > 0 ? depth : first_depth)) > 0))
+            return block;
+        block->base = block->unit / depth;
+    }
+}
+
+uint32_t cc_trace_coverage(const cc_tracer *tracer, uint32_t contact, double *least_depth)
+{
+    float nearness = 0;
+    uint32_t count = tracer->kernel->coverage(&tracer->block, contact, &nearness);
+    *least_depth = cc_block_depth(&tracer->block, nearness);
+    return count;
+}
+
+cc_tile_totals cc_trace_totals(const cc_tracer *tracer, const cc_lens *lens)
+{
+    return tracer->kernel->totals(&tracer->block, lens);
+}

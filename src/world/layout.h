@@ -1,0 +1,96 @@
+/* How a scene is stored, for the stages of the engine that read it.
+ * A group holds items, and an item is a shape or another group, so a part is stored once. Each use
+ * of a shape is a leaf. Leaves are numbered as if the groups were expanded, but they never are. */
+#ifndef CC_WORLD_LAYOUT_H
+#define CC_WORLD_LAYOUT_H
+
+#include "geometry/solid.h"
+#include "world/scene.h"
+#include "world/tree.h"
+
+enum { CC_CLUSTER_TRIANGLES = 128 };
+
+/* Neighbouring triangles of one list. */
+typedef struct cc_cluster {
+    const cc_vec *points;  /* three for each triangle, in tree order */
+    const cc_vec *normals; /* likewise, or NULL */
+    uint32_t triangle_count;
+    double step; /* a power of two to round the points to; a list's clusters agree, so they meet exactly */
+    cc_tree tree;
+} cc_cluster;
+
+typedef enum cc_shape_kind {
+    CC_SHAPE_BALL,    /* the unit sphere */
+    CC_SHAPE_TUBE,    /* an open cylinder or cone from z = -0.5 to 0.5, whose larger radius is 1 */
+    CC_SHAPE_SOLID,   /* any other solid or shell */
+    CC_SHAPE_CLUSTER, /* the one kind that has no `solid` */
+} cc_shape_kind;
+
+typedef struct cc_shape {
+    cc_shape_kind kind;
+    cc_box bounds;
+    union {
+        cc_solid solid;
+        cc_cluster cluster;
+    };
+    double end_radii[2]; /* bottom and top, if `is_rod` */
+    bool is_rod;         /* a tube, or the same with ends */
+    bool is_flat;        /* all its surfaces are planes */
+    bool is_convex;      /* its formula is one CC_ALL of sides of different surfaces */
+    bool is_closed;      /* all its surfaces are drawn */
+} cc_shape;
+
+typedef struct cc_mount {
+    cc_affine parent_from_local, local_from_parent;
+} cc_mount;
+
+typedef enum cc_item_kind { CC_ITEM_BALL, CC_ITEM_SHAPE, CC_ITEM_GROUP } cc_item_kind;
+
+typedef struct cc_item {
+    cc_item_kind kind;
+    uint32_t material; /* CC_NONE to take that of the group's use */
+    uint64_t first_leaf;
+    union {
+        struct {
+            cc_vec centre;
+            double radius;
+        };
+        struct {
+            const cc_mount *mount;
+            const cc_shape *shape;
+            const struct cc_group *group;
+        };
+    };
+} cc_item;
+
+typedef struct cc_group {
+    const cc_item *items; /* the bounded ones in tree order, then the unbounded ones */
+    uint32_t item_count, bounded_count;
+    uint64_t leaf_count, shape_count;
+    cc_tree tree;
+    cc_box bounds; /* around the bounded shapes */
+    int depth;     /* of the groups nested in it */
+} cc_group;
+
+struct cc_scene {
+    cc_arena arena;
+    cc_scene_facts facts;
+    const cc_group *root;
+    const cc_shape *ball; /* the shape of every CC_ITEM_BALL */
+};
+
+/* One use of a shape, seen from the world. */
+typedef struct cc_leaf {
+    const cc_shape *shape;
+    uint32_t material;
+    cc_affine world_from_shape;
+} cc_leaf;
+
+/* `number` is below the root's leaf count. */
+cc_leaf cc_scene_leaf(const cc_scene *scene, uint64_t number);
+
+/* The unit normal, to either side, at a point of the world that lies on the leaf. `face` is the
+ * index of a solid's surface or of a cluster's triangle. Never NaN: a cone's tip gives zero. */
+cc_vec cc_leaf_normal(const cc_leaf *leaf, const cc_affine *shape_from_world, uint32_t face, cc_vec point);
+
+#endif

@@ -1,0 +1,112 @@
+#include "world/shapes.h"
+
+#include <stdlib.h>
+
+/* Brings a primitive to its standard size, and returns the scale that undoes this. */
+static cc_vec standardise(cc_node *node)
+{
+    double a = node->size[0], b = node->size[1], c = node->size[2];
+    switch (node->shape) {
+    case CC_KEY_SPHERE:
+        node->size[0] = 1;
+        return cc_vec_of(a, a, a);
+    case CC_KEY_ELLIPSOID:
+    case CC_KEY_BOX:
+        node->shape = node->shape == CC_KEY_BOX ? CC_KEY_BOX : CC_KEY_SPHERE;
+        node->size[0] = node->size[1] = node->size[2] = 1;
+        return cc_vec_of(a, b, c);
+    case CC_KEY_CYLINDER:
+    case CC_KEY_PARABOLOID:
+        node->shape = node->shape == CC_KEY_CYLINDER ? CC_KEY_CONE : CC_KEY_PARABOLOID;
+        node->size[0] = node->size[1] = node->size[2] = 1;
+        return cc_vec_of(a, a, b);
+    case CC_KEY_CONE:
+        node->size[0] = a / cc_max(a, b);
+        node->size[1] = b / cc_max(a, b);
+        node->size[2] = 1;
+        return cc_vec_of(cc_max(a, b), cc_max(a, b), c);
+    case CC_KEY_CAPSULE:
+        node->size[0] = 1;
+        node->size[1] = b / a;
+        return cc_vec_of(a, a, a);
+    default:
+        return cc_vec_of(1, 1, 1);
+    }
+}
+
+static uint64_t hash_of(const cc_formula *formula, bool is_standard)
+{
+    uint64_t hash = cc_hash_bytes(is_standard, formula->terms.items, formula->terms.count * sizeof(cc_term));
+    for (size_t i = 0; i < formula->surfaces.count; i++) {
+        const cc_surface *surface = &formula->surfaces.items[i];
+        hash = cc_hash(cc_hash_bytes(hash, &surface->quadric, sizeof surface->quadric), surface->is_drawn);
+    }
+    return hash;
+}
+
+static void describe(cc_shape *shape, const cc_node *node, bool is_standard)
+{
+    const cc_solid *solid = &shape->solid;
+    shape->bounds = solid->bounds;
+    shape->is_flat = shape->is_closed = true;
+    shape->is_convex = solid->terms[0].value == solid->surface_count;
+    for (uint32_t i = 0; i < solid->surface_count; i++) {
+        shape->is_flat &= cc_quadric_is_plane(&solid->surfaces[i].quadric);
+        shape->is_closed &= solid->surfaces[i].is_drawn;
+    }
+    shape->is_rod = is_standard && node->shape == CC_KEY_CONE;
+    if (shape->is_rod) {
+        shape->end_radii[0] = node->size[0];
+        shape->end_radii[1] = node->size[1];
+    }
+    shape->kind = is_standard && node->shape == CC_KEY_SPHERE ? CC_SHAPE_BALL
+                  : shape->is_rod && node->shell              ? CC_SHAPE_TUBE
+                                                              : CC_SHAPE_SOLID;
+}
+
+static const cc_shape *add_shape(cc_shape_store *store, const cc_node *node, bool is_standard, uint64_t hash)
+{
+    const cc_formula *formula = &store->formula;
+    cc_shape *shape = cc_arena_alloc(store->arena, 1, sizeof *shape);
+    cc_solid solid = {
+        .surfaces =
+            cc_arena_copy(store->arena, formula->surfaces.items, formula->surfaces.count, sizeof(cc_surface)),
+        .terms = cc_arena_copy(store->arena, formula->terms.items, formula->terms.count, sizeof(cc_term)),
+        .surface_count = (uint32_t)formula->surfaces.count};
+    if (!shape || !solid.surfaces || !solid.terms || !cc_list_push(&store->shapes, shape) ||
+        !cc_map_put(&store->index_of_hash, hash, (uint32_t)store->shapes.count - 1))
+        return NULL;
+    cc_solid_find_bounds(&solid, &CC_EVERYWHERE);
+    shape->solid = solid;
+    describe(shape, node, is_standard);
+    return shape;
+}
+
+const cc_shape *cc_shape_of_node(cc_shape_store *store, const cc_node *node, cc_vec *scale, cc_error *error)
+{
+    cc_node standard = *node;
+    bool is_standard = !node->cuts && !node->invert;
+    *scale = is_standard ? standardise(&standard) : cc_vec_of(1, 1, 1);
+    /* Spheres come by the million, so they skip the formula. */
+    bool is_ball = is_standard && standard.shape == CC_KEY_SPHERE;
+    uint32_t index = is_ball ? cc_map_get(&store->index_of_hash, 0) : CC_NONE;
+    if (index != CC_NONE)
+        return store->shapes.items[index];
+
+    if (!cc_formula_of_node(&store->formula, store->world, &standard, error))
+        return NULL;
+    uint64_t hash = is_ball ? 0 : hash_of(&store->formula, is_standard);
+    index = cc_map_get(&store->index_of_hash, hash);
+    const cc_shape *shape =
+        index != CC_NONE ? store->shapes.items[index] : add_shape(store, &standard, is_standard, hash);
+    if (!shape)
+        cc_fail_memory(error);
+    return shape;
+}
+
+void cc_shape_store_free(cc_shape_store *store)
+{
+    free(store->shapes.items);
+    cc_map_free(&store->index_of_hash);
+    cc_formula_free(&store->formula);
+}
