@@ -13,6 +13,7 @@ import { decode } from './msgpack.js';
  * @typedef {{ name: string, color: Vector, metal: number, gloss: number, glow: number }} Material
  * @typedef {object} Welcome
  * @property {'welcome'} type
+ * @property {number} version
  * @property {string} name
  * @property {Vector} up
  * @property {Camera} camera
@@ -61,6 +62,7 @@ function readWelcome(fields) {
     if (!isUsable(camera)) throw new Error('"camera" gives no view');
     return {
         type: 'welcome',
+        version,
         name: fields.text('name'),
         up: fields.vector('up'),
         camera,
