@@ -72,7 +72,7 @@ vec3 radiance(vec3 n, vec3 to_eye)
 
     /* A metal keeps some diffuse light, in place of the neighbours that it would reflect. */
     vec3 lit = albedo * diffuse * (1.0 - 0.8 * metal) + fresnel * mirrored + tint * glints;
-    return mix(lit, albedo * (1.6 + 0.9 * facing), glow);
+    return mix(lit, albedo * (1.0 + 0.7 * facing), glow);
 }
 
 /* Leaves middle tones alone, rolls the rest off towards 1 and lets the brightest fade to white. */

@@ -84,7 +84,10 @@ export class App {
         });
         panel.element('frame-all').addEventListener('click', () => rig.frameAll());
         panel.element('home').addEventListener('click', () => rig.goHome());
-        addEventListener('hashchange', () => rig.moveTo(cameraOf(location.hash, rig.world.camera) ?? rig.world.camera));
+        addEventListener('hashchange', ({ newURL }) => {
+            const home = rig.world.camera;
+            rig.moveTo(cameraOf(new URL(newURL).hash, home) ?? home);
+        });
     }
 
     #cameraMoved() {

@@ -30,7 +30,10 @@ export const VERTEX = Object.freeze({ words: 6, normal: 3, material: 4, placemen
 export const MAP_SIZE = 12;
 const ID_LIMIT = 2 ** 24;
 
-/** Reads a run of numbers below `limit`. @type {(from: Fields, key: string, limit: number, count?: number) => Uint32Array} */
+/**
+ * Reads a run of numbers below `limit`.
+ * @type {(from: Fields, key: string, limit: number, count?: number) => Uint32Array}
+ */
 function readIndices(from, key, limit, count) {
     const values = decodeRun(from.bytes(key), count);
     for (let i = 0; i < values.length; i++) {
@@ -46,7 +49,8 @@ function writePositions(from, run, floats) {
     const step = from.vector('step');
     if (!from.flag('perspective')) {
         for (let axis = 0; axis < 3; axis++) {
-            for (let i = 0; i < count; i++) floats[i * VERTEX.words + axis] = step[axis] * run[axis * count + i];
+            for (let i = 0; i < count; i++)
+                floats[i * VERTEX.words + axis] = step[axis] * run[axis * count + i];
         }
         return origin;
     }
@@ -54,7 +58,11 @@ function writePositions(from, run, floats) {
     /** @type {(i: number) => Vector} */
     const vertex = (i) => {
         const depth = 2 ** (origin[2] + step[2] * run[2 * count + i]);
-        return [(origin[0] + step[0] * run[i]) * depth, (origin[1] + step[1] * run[count + i]) * depth, depth];
+        return [
+            (origin[0] + step[0] * run[i]) * depth,
+            (origin[1] + step[1] * run[count + i]) * depth,
+            depth,
+        ];
     };
     let nearest = 0;
     for (let i = 1; i < count; i++) {
@@ -116,7 +124,11 @@ function readExactMaps(bytes, count) {
     return maps;
 }
 
-const COLUMNS = new Map([['ball', 4], ['rod', 7], ['affine', MAP_SIZE]]);
+const COLUMNS = new Map([
+    ['ball', 4],
+    ['rod', 7],
+    ['affine', MAP_SIZE],
+]);
 
 /** @type {(from: Fields, count: number) => Float64Array} */
 function readMaps(from, count) {

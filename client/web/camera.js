@@ -12,7 +12,10 @@ import { add, clamp, cross, dot, length, rotate, scale, subtract, unit } from '.
 /** The server refuses a camera beyond this. */
 const FARTHEST = 1e60;
 
-/** The camera's unit axes, its distance to `look`, and half the screen's height at depth 1. @param {Camera} camera */
+/**
+ * The camera's unit axes, its distance to `look`, and half the screen's height at depth 1.
+ * @param {Camera} camera
+ */
 export function axesOf({ eye, look, up, fov }) {
     const sight = subtract(look, eye);
     const forward = unit(sight);
@@ -24,12 +27,16 @@ export function axesOf({ eye, look, up, fov }) {
 /** Whether the camera gives a view, and so whether the server will accept it. @param {Camera} camera */
 export function isUsable({ eye, look, up, fov }) {
     const isInRange = [...eye, ...look, ...up].every((value) => Math.abs(value) <= FARTHEST);
-    return isInRange && fov >= 1e-12 && fov < 180 && length(cross(unit(subtract(look, eye)), unit(up))) > 1e-12;
+    return (
+        isInRange && fov >= 1e-12 && fov < 180 && length(cross(unit(subtract(look, eye)), unit(up))) > 1e-12
+    );
 }
 
 /**
  * The ray through a point of the screen, scaled so that multiples of it are depths.
- * @param {Camera} camera @param {ScreenPoint} point @param {number} aspect width over height
+ * @param {Camera} camera
+ * @param {ScreenPoint} point
+ * @param {number} aspect width over height
  */
 export function rayThrough(camera, [x, y], aspect) {
     const { forward, right, up, slope } = axesOf(camera);
@@ -38,7 +45,10 @@ export function rayThrough(camera, [x, y], aspect) {
 
 /**
  * Turns the line of sight left about the world's up, and upwards as far as the pole.
- * @param {Camera} camera @param {Vector} worldUp @param {number} left radians @param {number} upward radians
+ * @param {Camera} camera
+ * @param {Vector} worldUp
+ * @param {number} left radians
+ * @param {number} upward radians
  * @param {'eye' | 'look'} pivot The point that stays where it is.
  * @returns {Camera}
  */
@@ -56,9 +66,16 @@ export function turn(camera, worldUp, left, upward, pivot) {
 }
 
 /** @type {(camera: Camera, offset: Vector) => Camera} */
-export const shift = (camera, offset) => ({ ...camera, eye: add(camera.eye, offset), look: add(camera.look, offset) });
+export const shift = (camera, offset) => ({
+    ...camera,
+    eye: add(camera.eye, offset),
+    look: add(camera.look, offset),
+});
 
-/** Slides so that things at the depth of `look` move by screen heights right and down. @type {(camera: Camera, x: number, y: number) => Camera} */
+/**
+ * Slides so that things at the depth of `look` move by screen heights right and down.
+ * @type {(camera: Camera, x: number, y: number) => Camera}
+ */
 export function pan(camera, x, y) {
     const { right, up, distance, slope } = axesOf(camera);
     return shift(camera, scale(add(scale(right, -x), up, y), 2 * slope * distance));
@@ -80,7 +97,10 @@ export function zoom(camera, target, factor) {
     return { ...camera, eye, look: add(eye, forward, depth) };
 }
 
-/** Shows all of a box from the same direction. @type {(camera: Camera, box: [Vector, Vector], aspect: number) => Camera} */
+/**
+ * Shows all of a box from the same direction.
+ * @type {(camera: Camera, box: [Vector, Vector], aspect: number) => Camera}
+ */
 export function frame(camera, [low, high], aspect) {
     const { forward, slope } = axesOf(camera);
     const look = scale(add(low, high), 0.5);

@@ -51,7 +51,9 @@ export class Connection {
         const inTurn = (job) => {
             queue = queue
                 .then(() => (socket === this.#socket ? job() : undefined))
-                .catch((error) => this.#close(socket, `The server's stream cannot be read: ${error.message}.`, false));
+                .catch((error) =>
+                    this.#close(socket, `The server's stream cannot be read: ${error.message}.`, false),
+                );
         };
         socket.onopen = () => {
             this.send({ type: 'hello', version: VERSION });
@@ -64,7 +66,10 @@ export class Connection {
         socket.onclose = () => inTurn(() => this.#close(socket, 'The server cannot be reached.', true));
     }
 
-    /** Does nothing while there is no connection. @param {{ type: string } & Record<string, unknown>} message */
+    /**
+     * Does nothing while there is no connection.
+     * @param {{ type: string } & Record<string, unknown>} message
+     */
     send(message) {
         if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(encode(message));
     }

@@ -25,7 +25,11 @@ export class Fields {
         return (this.#map[key] ?? null) !== null;
     }
 
-    /** False if absent. @param {string} key @returns {boolean} */
+    /**
+     * False if absent.
+     * @param {string} key
+     * @returns {boolean}
+     */
     flag(key) {
         return this.has(key) && this.#get(key, 'true or false', (value) => typeof value === 'boolean');
     }
@@ -37,7 +41,8 @@ export class Fields {
 
     /** @param {string} key @param {number} low @param {number} [high] @returns {number} */
     integer(key, low, high = 2 ** 32 - 1) {
-        const fits = (/** @type {number} */ value) => Number.isInteger(value) && value >= low && value <= high;
+        const fits = (/** @type {number} */ value) =>
+            Number.isInteger(value) && value >= low && value <= high;
         return this.#get(key, `an integer from ${low} to ${high}`, fits);
     }
 
@@ -58,7 +63,8 @@ export class Fields {
 
     /** @param {string} key @returns {Vector} */
     color(key) {
-        const fits = (/** @type {unknown} */ value) => isVector(value) && value.every((part) => part === (part & 255));
+        const fits = (/** @type {unknown} */ value) =>
+            isVector(value) && value.every((part) => part === (part & 255));
         return this.#get(key, 'three integers from 0 to 255', fits);
     }
 

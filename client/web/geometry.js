@@ -30,7 +30,8 @@ export class Geometry {
 
     /**
      * @param {WebGL2RenderingContext} gl
-     * @param {number} vertexCount @param {number} triangleCount How many there is room for.
+     * @param {number} vertexCount
+     * @param {number} triangleCount How many there is room for.
      * @param {boolean} hasEdges
      */
     constructor(gl, vertexCount, triangleCount, hasEdges) {
@@ -44,7 +45,8 @@ export class Geometry {
         gl.vertexAttribPointer(1, 2, gl.SHORT, true, VERTEX_BYTES, 4 * VERTEX.normal);
         gl.vertexAttribIPointer(2, 1, gl.UNSIGNED_INT, VERTEX_BYTES, 4 * VERTEX.material);
         gl.vertexAttribIPointer(PLACEMENT_ATTRIBUTE, 1, gl.UNSIGNED_INT, VERTEX_BYTES, 4 * VERTEX.placement);
-        for (let attribute = 0; attribute <= PLACEMENT_ATTRIBUTE; attribute++) gl.enableVertexAttribArray(attribute);
+        for (let attribute = 0; attribute <= PLACEMENT_ATTRIBUTE; attribute++)
+            gl.enableVertexAttribArray(attribute);
     }
 
     /** @param {number} firstVertex @param {Uint32Array} vertices */
@@ -64,7 +66,10 @@ export class Geometry {
         gl.bufferSubData(gl.ELEMENT_ARRAY_BUFFER, firstTriangle * 24, edgesOf(indices));
     }
 
-    /** From now on it is drawn once for each of these, whatever its vertices say. @param {number[]} placements */
+    /**
+     * From now on it is drawn once for each of these, whatever its vertices say.
+     * @param {number[]} placements
+     */
     setInstances(placements) {
         const gl = this.#gl;
         this.#instances ??= gl.createBuffer();
@@ -79,7 +84,8 @@ export class Geometry {
     /** @param {Primitive} primitive @param {number} triangleCount */
     draw(primitive, triangleCount) {
         const gl = this.#gl;
-        const [mode, count] = primitive === 'faces' ? [gl.TRIANGLES, 3 * triangleCount] : [gl.LINES, 6 * triangleCount];
+        const [mode, count] =
+            primitive === 'faces' ? [gl.TRIANGLES, 3 * triangleCount] : [gl.LINES, 6 * triangleCount];
         this.#bind(primitive);
         if (this.#instances) gl.drawElementsInstanced(mode, count, gl.UNSIGNED_INT, 0, this.#instanceCount);
         else gl.drawElements(mode, count, gl.UNSIGNED_INT, 0);
@@ -87,7 +93,8 @@ export class Geometry {
 
     dispose() {
         this.#gl.deleteVertexArray(this.#array);
-        for (const buffer of [this.#vertices, this.#faces, this.#edges, this.#instances]) this.#gl.deleteBuffer(buffer);
+        for (const buffer of [this.#vertices, this.#faces, this.#edges, this.#instances])
+            this.#gl.deleteBuffer(buffer);
     }
 
     /** @param {Primitive} primitive */

@@ -67,7 +67,8 @@ export class GpuScene {
         if (mesh.placements.length < 2) return false;
         if (triangles >= HEAVY_TRIANGLES) return true;
         // Keeping a call is easier than winning one, so that a mesh does not go back and forth.
-        if (this.#instanced.has(mesh)) return triangles >= LIGHT_TRIANGLES / 2 && this.#instanced.size <= LIGHT_CALLS;
+        if (this.#instanced.has(mesh))
+            return triangles >= LIGHT_TRIANGLES / 2 && this.#instanced.size <= LIGHT_CALLS;
         return triangles >= LIGHT_TRIANGLES && this.#instanced.size < LIGHT_CALLS;
     }
 

@@ -3,7 +3,14 @@
 /** @import { Rig } from './rig.js' */
 
 /** Each is right, up and forward. @type {Record<string, [number, number, number]>} */
-const TRAVEL = { KeyW: [0, 0, 1], KeyS: [0, 0, -1], KeyA: [-1, 0, 0], KeyD: [1, 0, 0], KeyE: [0, 1, 0], KeyQ: [0, -1, 0] };
+const TRAVEL = {
+    KeyW: [0, 0, 1],
+    KeyS: [0, 0, -1],
+    KeyA: [-1, 0, 0],
+    KeyD: [1, 0, 0],
+    KeyE: [0, 1, 0],
+    KeyQ: [0, -1, 0],
+};
 /** Each is right and up. @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 /** @type {Record<string, number>} */
@@ -31,7 +38,10 @@ function move(rig, code, seconds) {
     }
 }
 
-/** Whether the key is meant for the browser, a dialog or the control in focus. @param {KeyboardEvent} event */
+/**
+ * Whether the key is meant for the browser, a dialog or the control in focus.
+ * @param {KeyboardEvent} event
+ */
 function isTaken({ ctrlKey, metaKey, altKey, code, target }) {
     if (ctrlKey || metaKey || altKey || !(target instanceof Element)) return true;
     return target.closest('dialog') !== null || (code in ARROWS && target.matches('input'));

@@ -18,5 +18,8 @@ if (gl) {
         .then((sources) => new App(canvas, gl, sources).start())
         .catch((error) => giveUp('The page could not start', `${error.message}. Reload it to try again.`));
 } else {
-    giveUp('WebGL2 is not available', 'This page draws with WebGL2. Turn on hardware acceleration, or try another browser.');
+    giveUp(
+        'WebGL2 is not available',
+        'This page draws with WebGL2. Turn on hardware acceleration, or try another browser.',
+    );
 }

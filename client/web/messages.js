@@ -51,7 +51,8 @@ async function inflate(packed) {
 /** @param {Fields} fields @returns {Welcome} */
 function readWelcome(fields) {
     const version = fields.integer('version', 0);
-    if (version !== VERSION) throw new Error(`it speaks version ${version}, and this page version ${VERSION}`);
+    if (version !== VERSION)
+        throw new Error(`it speaks version ${version}, and this page version ${VERSION}`);
     const start = fields.map('camera');
     const camera = {
         eye: start.vector('eye'),

@@ -15,14 +15,20 @@ const STATES = Object.freeze({
 /** @param {string} id */
 export const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-/** Leaves equal text alone, so that screen readers do not repeat it. @param {string} id @param {string} text */
+/**
+ * Leaves equal text alone, so that screen readers do not repeat it.
+ * @param {string} id
+ * @param {string} text
+ */
 function setText(id, text) {
     if (element(id).textContent !== text) element(id).textContent = text;
 }
 
 /** @param {string} name */
 function input(name) {
-    return /** @type {HTMLInputElement} */ (/** @type {HTMLFormElement} */ (element('choices')).elements.namedItem(name));
+    return /** @type {HTMLInputElement} */ (
+        /** @type {HTMLFormElement} */ (element('choices')).elements.namedItem(name)
+    );
 }
 
 /** @returns {Choices & { mode: 'orbit' | 'fly' }} */
@@ -48,7 +54,9 @@ export function watchChoices(changed) {
     // After a click, the arrow keys should move the camera and not the control.
     element('choices').addEventListener('pointerup', () => setTimeout(() => element('view').focus()));
     element('help-button').addEventListener('click', showHelp);
-    /** @type {HTMLDetailsElement} */ (element('panel')).open = matchMedia('(min-width: 640px) and (min-height: 520px)').matches;
+    /** @type {HTMLDetailsElement} */ (element('panel')).open = matchMedia(
+        '(min-width: 640px) and (min-height: 520px)',
+    ).matches;
 }
 
 export function toggleMode() {

@@ -19,7 +19,8 @@ function screenPoint(canvas, x, y) {
 
 /**
  * Calls `gaze` with where a mouse or pen points, and with null when it leaves.
- * @param {HTMLElement} canvas @param {(point: ScreenPoint | null) => void} gaze
+ * @param {HTMLElement} canvas
+ * @param {(point: ScreenPoint | null) => void} gaze
  */
 export function watchGaze(canvas, gaze) {
     canvas.addEventListener('pointermove', ({ pointerType, clientX, clientY }) => {
@@ -51,8 +52,13 @@ function watchDrags(canvas, rig) {
         const other = [...pressed.values()].find(({ pointerId }) => pointerId !== event.pointerId);
         if (other) {
             /** @param {PointerEvent} from */
-            const span = (from) => Math.hypot(from.clientX - other.clientX, from.clientY - other.clientY) || 1;
-            const middle = screenPoint(canvas, (event.clientX + other.clientX) / 2, (event.clientY + other.clientY) / 2);
+            const span = (from) =>
+                Math.hypot(from.clientX - other.clientX, from.clientY - other.clientY) || 1;
+            const middle = screenPoint(
+                canvas,
+                (event.clientX + other.clientX) / 2,
+                (event.clientY + other.clientY) / 2,
+            );
             rig.pinch(middle, x / 2, y / 2, span(before) / span(event));
         } else if (event.buttons === 1 && !event.shiftKey) {
             rig.drag(x, y);
@@ -66,7 +72,9 @@ function watchDrags(canvas, rig) {
 export function watchPointers(canvas, rig) {
     watchDrags(canvas, rig);
     canvas.addEventListener('contextmenu', (event) => event.preventDefault());
-    canvas.addEventListener('dblclick', ({ clientX, clientY }) => rig.focus(screenPoint(canvas, clientX, clientY)));
+    canvas.addEventListener('dblclick', ({ clientX, clientY }) =>
+        rig.focus(screenPoint(canvas, clientX, clientY)),
+    );
     /** @param {WheelEvent} event */
     const wheel = (event) => {
         event.preventDefault();

@@ -1,6 +1,12 @@
 /** Fetches the shader files, and links them into programs. */
 
-const FILES = /** @type {const} */ (['surface.vert', 'surface.frag', 'distance.frag', 'sky.vert', 'sky.frag']);
+const FILES = /** @type {const} */ ([
+    'surface.vert',
+    'surface.frag',
+    'distance.frag',
+    'sky.vert',
+    'sky.frag',
+]);
 
 /** @typedef {Record<typeof FILES[number], string>} Sources */
 
@@ -24,10 +30,16 @@ export class Program {
     constructor(gl, vertexSource, fragmentSource) {
         this.#gl = gl;
         this.#program = gl.createProgram();
-        const shaders = [this.#attach(gl.VERTEX_SHADER, vertexSource), this.#attach(gl.FRAGMENT_SHADER, fragmentSource)];
+        const shaders = [
+            this.#attach(gl.VERTEX_SHADER, vertexSource),
+            this.#attach(gl.FRAGMENT_SHADER, fragmentSource),
+        ];
         gl.linkProgram(this.#program);
         if (!gl.getProgramParameter(this.#program, gl.LINK_STATUS)) {
-            const logs = [...shaders.map((shader) => gl.getShaderInfoLog(shader)), gl.getProgramInfoLog(this.#program)];
+            const logs = [
+                ...shaders.map((shader) => gl.getShaderInfoLog(shader)),
+                gl.getProgramInfoLog(this.#program),
+            ];
             throw new Error(`a shader does not compile: ${logs.join(' ').trim()}`);
         }
     }
@@ -61,7 +73,8 @@ export class Program {
 
     /** @param {string} name */
     #locate(name) {
-        if (!this.#locations.has(name)) this.#locations.set(name, this.#gl.getUniformLocation(this.#program, name));
+        if (!this.#locations.has(name))
+            this.#locations.set(name, this.#gl.getUniformLocation(this.#program, name));
         return this.#locations.get(name) ?? null;
     }
 }

@@ -33,7 +33,11 @@ export class Renderer {
         const clipControl = gl.getExtension('EXT_clip_control');
         clipControl?.clipControlEXT(clipControl.LOWER_LEFT_EXT, clipControl.ZERO_TO_ONE_EXT);
         const defines = clipControl ? '' : '#define WRITE_DEPTH\n';
-        this.#surface = new Program(gl, sources['surface.vert'], sources['surface.frag'].replace('\n', `\n${defines}`));
+        this.#surface = new Program(
+            gl,
+            sources['surface.vert'],
+            sources['surface.frag'].replace('\n', `\n${defines}`),
+        );
         this.#distance = new Program(gl, sources['surface.vert'], sources['distance.frag']);
         this.#sky = new Program(gl, sources['sky.vert'], sources['sky.frag']);
         this.#picture = new Target(gl, gl.RGBA8, Math.min(4, gl.getParameter(gl.MAX_SAMPLES)));
@@ -42,7 +46,12 @@ export class Renderer {
         gl.polygonOffset(-1, -512);
     }
 
-    /** Fills the canvas, and returns how many draw calls it took. @param {Held} held @param {Camera} camera @param {boolean} isWireframe */
+    /**
+     * Fills the canvas, and returns how many draw calls it took.
+     * @param {Held} held
+     * @param {Camera} camera
+     * @param {boolean} isWireframe
+     */
     render(held, camera, isWireframe) {
         if (this.#scene?.held !== held || this.#scene.hasEdges !== isWireframe) {
             this.#scene?.dispose();
@@ -58,7 +67,8 @@ export class Renderer {
 
     /**
      * Where a ray from the camera's eye first meets what was last drawn. It waits for the GPU.
-     * @param {Camera} camera @param {Vector} ray As from `rayThrough`, times a typical depth.
+     * @param {Camera} camera
+     * @param {Vector} ray As from `rayThrough`, times a typical depth.
      * @returns {Vector | null}
      */
     pick({ eye, up }, ray) {
@@ -67,24 +77,37 @@ export class Renderer {
         const bits = new Uint32Array(4);
         this.#probe.begin(1, 1);
         gl.clearBufferuiv(gl.COLOR, 0, bits);
-        this.#distance.use(viewUniforms({ eye, look: add(eye, ray), up, fov: PROBE_DEGREES }, 1), TEXTURE_UNITS);
+        this.#distance.use(
+            viewUniforms({ eye, look: add(eye, ray), up, fov: PROBE_DEGREES }, 1),
+            TEXTURE_UNITS,
+        );
         this.#scene.draw('faces');
         gl.readPixels(0, 0, 1, 1, gl.RGBA_INTEGER, gl.UNSIGNED_INT, bits);
         const [rays] = new Float32Array(bits.buffer);
         return rays > 0 && Number.isFinite(rays) ? add(eye, ray, rays) : null;
     }
 
-    /** Draws one eye's view into the current viewport. @param {GpuScene} scene @param {ReturnType<typeof viewUniforms>} view */
+    /**
+     * Draws one eye's view into the current viewport.
+     * @param {GpuScene} scene
+     * @param {ReturnType<typeof viewUniforms>} view
+     */
     #drawView(scene, view) {
         const gl = this.#gl;
         const uniforms = { ...view, ...lightUniforms(scene.held.world) };
         gl.disable(gl.DEPTH_TEST);
         gl.bindVertexArray(null);
-        this.#sky.use({ ...uniforms, background: scale(uniforms.background, scene.hasEdges ? WIRE_SKY_BRIGHTNESS : 1) });
+        this.#sky.use({
+            ...uniforms,
+            background: scale(uniforms.background, scene.hasEdges ? WIRE_SKY_BRIGHTNESS : 1),
+        });
         gl.drawArrays(gl.TRIANGLES, 0, 3);
         gl.enable(gl.DEPTH_TEST);
 
-        this.#surface.use(uniforms, { ...TEXTURE_UNITS, style: scene.hasEdges ? STYLES.wireFaces : STYLES.shaded });
+        this.#surface.use(uniforms, {
+            ...TEXTURE_UNITS,
+            style: scene.hasEdges ? STYLES.wireFaces : STYLES.shaded,
+        });
         if (!scene.hasEdges) return 1 + scene.draw('faces');
         gl.enable(gl.POLYGON_OFFSET_FILL);
         const faceCalls = scene.draw('faces');

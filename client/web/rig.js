@@ -18,7 +18,9 @@ export class Rig {
 
     #stage;
     #moved;
-    /** @type {{ target: Vector, point: ScreenPoint, range: number, camera: Camera, timeMs: number } | null} */
+    /**
+     * @type {{ target: Vector, point: ScreenPoint, range: number, camera: Camera, timeMs: number } | null}
+     */
     #lastZoom = null;
 
     /** @param {Welcome} world @param {Camera} camera @param {Stage} stage @param {() => void} moved */
@@ -50,7 +52,11 @@ export class Rig {
         this.moveTo(bounds ? frame(this.camera, bounds, this.#aspect) : home);
     }
 
-    /** Orbits or looks around, as the world is dragged right and down. @param {number} x @param {number} y in screen heights */
+    /**
+     * Orbits or looks around, as the world is dragged right and down.
+     * @param {number} x
+     * @param {number} y in screen heights
+     */
     drag(x, y) {
         const isOrbit = this.mode === 'orbit';
         const radians = isOrbit ? -Math.PI : 2 * Math.atan(axesOf(this.camera).slope);
@@ -69,14 +75,24 @@ export class Rig {
         this.moveTo(shift(this.camera, scale(offset, distance)));
     }
 
-    /** Multiplies the distance to the surface under a point. @param {ScreenPoint} point @param {number} factor */
+    /**
+     * Multiplies the distance to the surface under a point.
+     * @param {ScreenPoint} point
+     * @param {number} factor
+     */
     zoom(point, factor) {
         const aim = this.#standingAim(point) ?? this.#aimAt(point);
         this.moveTo(zoom(this.camera, aim.target, factor));
         this.#lastZoom = { ...aim, camera: this.camera, timeMs: performance.now() };
     }
 
-    /** Pans and zooms at once. @param {ScreenPoint} point @param {number} x @param {number} y @param {number} factor */
+    /**
+     * Pans and zooms at once.
+     * @param {ScreenPoint} point
+     * @param {number} x
+     * @param {number} y
+     * @param {number} factor
+     */
     pinch(point, x, y, factor) {
         this.zoom(point, factor);
         this.pan(x, y);

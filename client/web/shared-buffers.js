@@ -43,7 +43,10 @@ class Block {
 
     /** @param {Mesh} mesh */
     fits(mesh) {
-        return Math.max(this.#vertexCount + mesh.vertexCount, this.#triangleCount + mesh.triangleCount) <= this.#room;
+        return (
+            Math.max(this.#vertexCount + mesh.vertexCount, this.#triangleCount + mesh.triangleCount) <=
+            this.#room
+        );
     }
 
     /** @param {number} placement @param {Mesh} mesh */
@@ -66,7 +69,7 @@ class Block {
     upload() {
         if (this.#added.length > 0) this.#uploadAdded();
         const holes = this.#removed.sort((a, b) => a.firstTriangle - b.firstTriangle);
-        for (let i = 0; i < holes.length; ) {
+        for (let i = 0; i < holes.length;) {
             const start = holes[i].firstTriangle;
             let end = start;
             while (holes[i]?.firstTriangle === end) end += holes[i++].mesh.triangleCount;
@@ -90,9 +93,11 @@ class Block {
         let vertex = 0;
         let index = 0;
         for (const { mesh, placement } of this.#added) {
-            for (let i = 0; i < mesh.indices.length; i++) indices[index++] = firstVertex + vertex + mesh.indices[i];
+            for (let i = 0; i < mesh.indices.length; i++)
+                indices[index++] = firstVertex + vertex + mesh.indices[i];
             vertices.set(mesh.vertices, vertex * VERTEX.words);
-            for (let i = 0; i < mesh.vertexCount; i++) vertices[vertex++ * VERTEX.words + VERTEX.placement] = placement;
+            for (let i = 0; i < mesh.vertexCount; i++)
+                vertices[vertex++ * VERTEX.words + VERTEX.placement] = placement;
         }
         this.geometry.writeVertices(firstVertex, vertices);
         this.geometry.writeTriangles(firstTriangle, indices);
@@ -118,11 +123,19 @@ export class SharedBuffers {
         return this.#copies.get(placement)?.mesh;
     }
 
-    /** The placement must have no copy. @param {number} placement @param {Mesh} mesh */
+    /**
+     * The placement must have no copy.
+     * @param {number} placement
+     * @param {Mesh} mesh
+     */
     add(placement, mesh) {
         let block = this.#blocks.find((candidate) => candidate.fits(mesh));
         if (!block) {
-            block = new Block(this.#gl, Math.max(BLOCK_SIZE, mesh.vertexCount, mesh.triangleCount), this.#hasEdges);
+            block = new Block(
+                this.#gl,
+                Math.max(BLOCK_SIZE, mesh.vertexCount, mesh.triangleCount),
+                this.#hasEdges,
+            );
             this.#blocks.push(block);
         }
         this.#copies.set(placement, block.add(placement, mesh));

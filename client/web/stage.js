@@ -33,7 +33,12 @@ export class Stage {
     #shown = { held: null, camera: null, isWireframe: false };
     #frame = 0;
 
-    /** @param {HTMLCanvasElement} canvas @param {WebGL2RenderingContext} gl @param {Sources} sources @param {Listener} listener */
+    /**
+     * @param {HTMLCanvasElement} canvas
+     * @param {WebGL2RenderingContext} gl
+     * @param {Sources} sources
+     * @param {Listener} listener
+     */
     constructor(canvas, gl, sources, listener) {
         this.#canvas = canvas;
         this.#gl = gl;
@@ -49,10 +54,14 @@ export class Stage {
         this.#watchPixelRatio();
     }
 
-    /** A context that WebGL2 refuses is null. @param {HTMLCanvasElement} canvas */
+    /** Null where there is no WebGL2. @param {HTMLCanvasElement} canvas */
     static contextOf(canvas) {
         // The renderer has its own depth and antialiasing, and resolves them into an RGBA canvas.
-        return canvas.getContext('webgl2', { antialias: false, depth: false, powerPreference: 'high-performance' });
+        return canvas.getContext('webgl2', {
+            antialias: false,
+            depth: false,
+            powerPreference: 'high-performance',
+        });
     }
 
     get isLost() {
@@ -66,7 +75,10 @@ export class Stage {
 
     /** The drawing buffer's. @returns {[number, number]} */
     get size() {
-        return [this.#gl.drawingBufferWidth || this.#canvas.width, this.#gl.drawingBufferHeight || this.#canvas.height];
+        return [
+            this.#gl.drawingBufferWidth || this.#canvas.width,
+            this.#gl.drawingBufferHeight || this.#canvas.height,
+        ];
     }
 
     get triangles() {
@@ -79,7 +91,11 @@ export class Stage {
         this.#frame ||= requestAnimationFrame(() => this.#draw());
     }
 
-    /** The point of a surface under a point of the screen, or null. @param {Camera} camera @param {ScreenPoint} point */
+    /**
+     * The point of a surface under a point of the screen, or null.
+     * @param {Camera} camera
+     * @param {ScreenPoint} point
+     */
     pick(camera, point) {
         const [width, height] = this.size;
         const ray = scale(rayThrough(camera, point, width / height), axesOf(camera).distance);
@@ -92,7 +108,9 @@ export class Stage {
             this.#resize();
             this.#watchPixelRatio();
         };
-        matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener('change', changed, { once: true });
+        matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener('change', changed, {
+            once: true,
+        });
     }
 
     #resize() {

@@ -40,7 +40,8 @@ export class Stream {
         this.#settings = settings;
         this.#listener = listener;
         this.connection = new Connection(url, {
-            receive: (message) => (message.type === 'welcome' ? this.#welcome(message) : this.#update(message)),
+            receive: (message) =>
+                message.type === 'welcome' ? this.#welcome(message) : this.#update(message),
             lose: (reason, willRetry) => {
                 this.#held = null;
                 this.isFinished = false;

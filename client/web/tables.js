@@ -15,7 +15,11 @@ export class Tables {
     #placements = null;
     #rows = 0;
 
-    /** The textures stay bound to their units. @param {WebGL2RenderingContext} gl @param {Material[]} materials */
+    /**
+     * The textures stay bound to their units.
+     * @param {WebGL2RenderingContext} gl
+     * @param {Material[]} materials
+     */
     constructor(gl, materials) {
         this.#gl = gl;
         const rows = Math.ceil((2 * materials.length) / ROW_TEXELS) || 1;
@@ -52,7 +56,8 @@ export class Tables {
         starts.forEach((start, row) => {
             const width = ends[row] - start;
             const offset = 4 * (row * ROW_TEXELS + start);
-            if (width > 0) gl.texSubImage2D(gl.TEXTURE_2D, 0, start, row, width, 1, gl.RGBA, gl.FLOAT, table, offset);
+            if (width > 0)
+                gl.texSubImage2D(gl.TEXTURE_2D, 0, start, row, width, 1, gl.RGBA, gl.FLOAT, table, offset);
         });
     }
 
@@ -64,7 +69,8 @@ export class Tables {
     /** @param {number} unit @param {number} format @param {number} rows */
     #createTexture(unit, format, rows) {
         const gl = this.#gl;
-        if (rows > gl.getParameter(gl.MAX_TEXTURE_SIZE)) throw new Error('the world is too large for this GPU');
+        if (rows > gl.getParameter(gl.MAX_TEXTURE_SIZE))
+            throw new Error('the world is too large for this GPU');
         const texture = gl.createTexture();
         gl.activeTexture(gl.TEXTURE0 + unit);
         gl.bindTexture(gl.TEXTURE_2D, texture);

@@ -8,7 +8,11 @@ export class Target {
     #framebuffer;
     #attachments;
 
-    /** @param {WebGL2RenderingContext} gl @param {number} colorFormat @param {number} samples 0 for no antialiasing */
+    /**
+     * @param {WebGL2RenderingContext} gl
+     * @param {number} colorFormat
+     * @param {number} samples 0 for no antialiasing
+     */
     constructor(gl, colorFormat, samples) {
         this.#gl = gl;
         this.#samples = samples;
@@ -19,7 +23,11 @@ export class Target {
         ];
     }
 
-    /** Makes it the place to draw to and read from, and clears its depth. @param {number} width @param {number} height */
+    /**
+     * Makes it the place to draw to and read from, and clears its depth.
+     * @param {number} width
+     * @param {number} height
+     */
     begin(width, height) {
         const gl = this.#gl;
         gl.bindFramebuffer(gl.FRAMEBUFFER, this.#framebuffer);

@@ -25,7 +25,10 @@ export function viewUniforms(camera, aspect) {
     };
 }
 
-/** The sun stands over the left shoulder of the world's own camera, so the first view is well lit. @param {Welcome} world */
+/**
+ * The sun stands over the left shoulder of the world's own camera, so the first view is well lit.
+ * @param {Welcome} world
+ */
 function sunOf(world) {
     const up = unit(world.up);
     const camera = axesOf(world.camera);
@@ -39,7 +42,9 @@ export function lightUniforms(world) {
     const background = scale(world.background, 1 / 255);
     // The sky lends only some of its hue, so that things keep their colours under a black or a vivid one.
     const brightest = Math.max(...background, 0.25);
-    const hue = /** @type {Vector} */ (background.map((value) => (value - Math.max(...background)) / brightest));
+    const hue = /** @type {Vector} */ (
+        background.map((value) => (value - Math.max(...background)) / brightest)
+    );
     return {
         up: unit(world.up),
         sun: sunOf(world),

@@ -18,8 +18,24 @@ const from = (side, cases) => cases.filter((vector) => vector.from === side);
 // Each size at which a header changes, and its neighbour.
 const SIZES = [0, 15, 16, 31, 32, 255, 256, 65535, 65536];
 const VALUES = [
-    ...[null, true, false, 0.1, -2.5, 1e300, Infinity, Number.MAX_SAFE_INTEGER, Number.MIN_SAFE_INTEGER, 'Château 城 🏰'],
-    ...[0, 5, 7, 8, 15, 16, 31, 32, 52].flatMap((bits) => [2 ** bits - 1, 2 ** bits, -(2 ** bits), -(2 ** bits) - 1]),
+    ...[
+        null,
+        true,
+        false,
+        0.1,
+        -2.5,
+        1e300,
+        Infinity,
+        Number.MAX_SAFE_INTEGER,
+        Number.MIN_SAFE_INTEGER,
+        'Château 城 🏰',
+    ],
+    ...[0, 5, 7, 8, 15, 16, 31, 32, 52].flatMap((bits) => [
+        2 ** bits - 1,
+        2 ** bits,
+        -(2 ** bits),
+        -(2 ** bits) - 1,
+    ]),
     ...SIZES.map((size) => 'x'.repeat(size)),
     ...SIZES.map((size) => Array(size).fill(-7)),
     ...SIZES.map((size) => Object.fromEntries(Array.from({ length: size }, (_, i) => [`k${i}`, i]))),
@@ -43,7 +59,8 @@ test('MessagePack reads bins and 32-bit floats, and steps over extensions', () =
 
 test('MessagePack refuses every truncation', () => {
     const bytes = reference.encode({ text: 'abc', bin: new Uint8Array(3), list: [1.5, 70000, -200, null] });
-    for (let size = 0; size < bytes.length; size++) assert.throws(() => decode(bytes.subarray(0, size)), /cut short/);
+    for (let size = 0; size < bytes.length; size++)
+        assert.throws(() => decode(bytes.subarray(0, size)), /cut short/);
 });
 
 test('runs are exact across their whole range', () => {
@@ -66,10 +83,21 @@ function checkMesh(mesh, expected) {
     const normalAt = (word) => unfold(shorts[2 * word] / 32767, shorts[2 * word + 1] / 32767);
     assert.equal(mesh.id, expected.id);
     assert.deepEqual([...mesh.indices], expected.indices);
-    assertClose(starts.flatMap((at) => mesh.anchor.map((base, axis) => base + floats[at + axis])), expected.positions, 1e-5);
+    assertClose(
+        starts.flatMap((at) => mesh.anchor.map((base, axis) => base + floats[at + axis])),
+        expected.positions,
+        1e-5,
+    );
     // The GPU's 16-bit normals are the limit here.
-    assertClose(starts.flatMap((at) => normalAt(at + VERTEX.normal)), expected.normals, 1e-4);
-    assert.deepEqual(starts.map((at) => mesh.vertices[at + VERTEX.material] - 1), expected.materials ?? starts.map(() => -1));
+    assertClose(
+        starts.flatMap((at) => normalAt(at + VERTEX.normal)),
+        expected.normals,
+        1e-4,
+    );
+    assert.deepEqual(
+        starts.map((at) => mesh.vertices[at + VERTEX.material] - 1),
+        expected.materials ?? starts.map(() => -1),
+    );
 }
 
 function checkBatch(batch, expected) {
@@ -82,7 +110,11 @@ function checkBatch(batch, expected) {
     );
     const maps = batch.place.flatMap((group) => [...group.maps]);
     assert.equal(maps.length, MAP_SIZE * expected.placements.length);
-    assertClose(maps, expected.placements.flatMap(({ map }) => map), 1e-12);
+    assertClose(
+        maps,
+        expected.placements.flatMap(({ map }) => map),
+        1e-12,
+    );
 }
 
 for (const vector of from('server', vectors.messages)) {
@@ -100,5 +132,6 @@ for (const vector of from('server', vectors.malformed)) {
 }
 
 test("the client's vectors survive the page's encoder", () => {
-    for (const { message } of from('client', vectors.messages)) assert.deepEqual(reference.decode(encode(message)), message);
+    for (const { message } of from('client', vectors.messages))
+        assert.deepEqual(reference.decode(encode(message)), message);
 });

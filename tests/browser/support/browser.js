@@ -25,7 +25,9 @@ const FLAGS = [
 
 function launch() {
     const folders = process.env.PATH.split(delimiter);
-    const paths = ['chromium', 'chromium-browser'].flatMap((name) => folders.map((folder) => join(folder, name)));
+    const paths = ['chromium', 'chromium-browser'].flatMap((name) =>
+        folders.map((folder) => join(folder, name)),
+    );
     const executablePath = paths.find(existsSync);
     assert.ok(executablePath, 'chromium is not on PATH');
     // Playwright adds --no-sandbox unless it is told otherwise. Only root needs that.
@@ -43,8 +45,13 @@ export async function newPage(t, options = {}) {
     const faults = [];
     page.sent = [];
     page.on('pageerror', (error) => faults.push(error.message));
-    page.on('console', (message) => /INVALID_|Content Security/.test(message.text()) && faults.push(message.text()));
-    page.on('websocket', (socket) => socket.on('framesent', ({ payload }) => page.sent.push(decode(payload))));
+    page.on(
+        'console',
+        (message) => /INVALID_|Content Security/.test(message.text()) && faults.push(message.text()),
+    );
+    page.on('websocket', (socket) =>
+        socket.on('framesent', ({ payload }) => page.sent.push(decode(payload))),
+    );
     t.after(() => page.close());
     page.assertNoFaults = () => assert.deepEqual(faults, []);
     return page;
@@ -53,7 +60,11 @@ export async function newPage(t, options = {}) {
 export const lastSent = (page, type) => page.sent.findLast((message) => message.type === type);
 
 export async function reachState(page, state) {
-    await page.waitForFunction((wanted) => document.getElementById('state')?.dataset.state === wanted, state, { polling: 20 });
+    await page.waitForFunction(
+        (wanted) => document.getElementById('state')?.dataset.state === wanted,
+        state,
+        { polling: 20 },
+    );
     page.assertNoFaults();
 }
 
@@ -61,7 +72,7 @@ export const finish = (page) => reachState(page, 'finished');
 
 /** Waits for something on Node's side. */
 export async function until(isDone) {
-    for (const deadline = Date.now() + PATIENCE_MS; !(await isDone()); ) {
+    for (const deadline = Date.now() + PATIENCE_MS; !(await isDone());) {
         assert.ok(Date.now() < deadline, `never came true: ${isDone}`);
         await new Promise((resolve) => setTimeout(resolve, 20));
     }
@@ -79,7 +90,8 @@ export async function openWorld(t, { nodes = [BALL], camera, path, hash = '', pr
 
 /** What the canvas shows, without the panel. */
 export async function picture(page) {
-    const setOpacity = (value) => document.querySelectorAll('.card').forEach((card) => (card.style.opacity = value));
+    const setOpacity = (value) =>
+        document.querySelectorAll('.card').forEach((card) => (card.style.opacity = value));
     await page.evaluate(setOpacity, '0');
     const png = await page.screenshot({ caret: 'initial' });
     await page.evaluate(setOpacity, '');

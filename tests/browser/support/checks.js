@@ -4,11 +4,14 @@ import assert from 'node:assert/strict';
 /** Compares numbers, or arrays of them. NaN is close to nothing. */
 export function assertClose(actual, expected, tolerance) {
     const [got, wanted] = [[actual].flat(), [expected].flat()];
-    const isClose = got.length === wanted.length && got.every((value, i) => Math.abs(value - wanted[i]) <= tolerance);
+    const isClose =
+        got.length === wanted.length && got.every((value, i) => Math.abs(value - wanted[i]) <= tolerance);
     assert.ok(isClose, `${got} is not within ${tolerance} of ${wanted}`);
 }
 
-export const colorAt = ({ data, width }, x, y) => [...data.subarray(4 * (y * width + x), 4 * (y * width + x) + 3)];
+export const colorAt = ({ data, width }, x, y) => [
+    ...data.subarray(4 * (y * width + x), 4 * (y * width + x) + 3),
+];
 
 /** Tests give their worlds a black background, and every surface gets some light. */
 export const isLit = (color) => Math.max(...color) > 8;
@@ -30,7 +33,9 @@ export function countPixels(picture, test) {
 
 /** How many pixels differ by more than `levels` in some channel. */
 export function countDifferences(a, b, levels) {
-    return countPixels(a, (color, x, y) => colorAt(b, x, y).some((value, i) => Math.abs(value - color[i]) > levels));
+    return countPixels(a, (color, x, y) =>
+        colorAt(b, x, y).some((value, i) => Math.abs(value - color[i]) > levels),
+    );
 }
 
 /** The radius in pixels of a sphere straight ahead. */

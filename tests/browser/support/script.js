@@ -33,7 +33,8 @@ function run(values) {
 export function square(id, cuts = 1, normal = [0, 0]) {
     const side = cuts + 1;
     const points = Array.from({ length: side * side }, (_, i) => [i % side, Math.floor(i / side), 0]);
-    const cell = ([x, y], i) => (x < cuts && y < cuts ? [i, i + 1, i + side, i + 1, i + side + 1, i + side] : []);
+    const cell = ([x, y], i) =>
+        x < cuts && y < cuts ? [i, i + 1, i + side, i + 1, i + side + 1, i + side] : [];
     return {
         id,
         vertices: points.length,

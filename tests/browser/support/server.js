@@ -20,7 +20,13 @@ export function writeWorld(t, nodes, camera = HOME) {
     const folder = mkdtempSync(join(tmpdir(), 'conicast-page-'));
     t.after(() => rmSync(folder, { recursive: true }));
     const path = join(folder, 'world.json');
-    const world = { conicast: 1, name: 'Test world', up: [0, 0, 1], background: '#000000', materials: PRIMARIES };
+    const world = {
+        conicast: 1,
+        name: 'Test world',
+        up: [0, 0, 1],
+        background: '#000000',
+        materials: PRIMARIES,
+    };
     writeFileSync(path, JSON.stringify({ ...world, camera, nodes }));
     return path;
 }

@@ -1,0 +1,70 @@
+// The page when things go wrong around it.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+
+import { finish, newPage, openWorld, picture, reachState, SIZE } from './support/browser.js';
+import { assertDisc, countDifferences, discRadius, hueOf } from './support/checks.js';
+import { BALL, HOME, serve, writeWorld } from './support/server.js';
+
+test('a lost context comes back with the same pixels', async (t) => {
+    const page = await openWorld(t);
+    const before = await picture(page);
+    const context = await page.evaluateHandle(() => {
+        return document.querySelector('canvas').getContext('webgl2').getExtension('WEBGL_lose_context');
+    });
+    await context.evaluate((extension) => extension.loseContext());
+    await page.getByText('Graphics paused').waitFor();
+    await context.evaluate((extension) => extension.restoreContext());
+    await finish(page);
+    assertDisc(before, discRadius(1, 5, HOME.fov, SIZE.height));
+    assert.equal(countDifferences(await picture(page), before, 0), 0);
+});
+
+test('the picture and the camera outlast a restart of the server', async (t) => {
+    const page = await openWorld(t, { hash: '#eye=0,-8,0' });
+    const before = await picture(page);
+    await page.server.stop();
+    await reachState(page, 'reconnecting');
+    assert.match(await page.innerText('#notice'), /Reconnecting/);
+    assert.equal(countDifferences(await picture(page), before, 0), 0);
+
+    await serve(
+        t,
+        writeWorld(t, [{ sphere: { radius: 0.5 }, material: 'blue' }]),
+        new URL(page.server.url).port,
+    );
+    await finish(page);
+    const after = await picture(page);
+    assertDisc(after, discRadius(0.5, 8, HOME.fov, SIZE.height));
+    assertDisc(after, discRadius(0.5, 8, HOME.fov, SIZE.height), (color) => hueOf(color) === 'blue');
+    assert.ok(await page.isHidden('#notice'));
+});
+
+test('a browser without WebGL2 is told so', async (t) => {
+    const { url } = await serve(t, writeWorld(t, [BALL]));
+    const page = await newPage(t);
+    await page.addInitScript(() => (HTMLCanvasElement.prototype.getContext = () => null));
+    await page.goto(url);
+    await reachState(page, 'stopped');
+    assert.match(await page.innerText('#notice'), /WebGL2 is not available/);
+});
+
+test("under a proxy's sub-path, with or without its last slash, every address keeps the prefix", async (t) => {
+    const { url } = await serve(t, writeWorld(t, [BALL]));
+    for (const path of ['lab/view/', 'lab/view']) {
+        const page = await newPage(t);
+        await page.route(`${url}**`, async (route) => {
+            const [, rest] =
+                route
+                    .request()
+                    .url()
+                    .match(/\/lab\/view(?:\/|$)(.*)/) ?? [];
+            await (rest === undefined
+                ? route.abort()
+                : route.fulfill({ response: await route.fetch({ url: url + rest }) }));
+        });
+        const opened = page.waitForEvent('websocket');
+        await page.goto(url + path, { waitUntil: 'commit' });
+        assert.equal((await opened).url(), `${url.replace('http', 'ws')}lab/view/stream`);
+    }
+});
