@@ -132,7 +132,7 @@ bool cc_value_walk(const cc_value *root, bool (*visit)(void *context, cc_step st
             if (!ok)
                 break;
             step = (cc_step){.value = step.value->items, .parent = step.value};
-        } else if (!path.count) {
+        } else if (!path.count || !step.parent) {
             break;
         } else if (step.index + 1 < step.parent->count) {
             step = (cc_step){.value = step.value + 1, .parent = step.parent, .index = step.index + 1};

@@ -159,18 +159,13 @@ static bool as_number(const cc_value *value, double *number)
 {
     if (value->kind == CC_VALUE_NUMBER)
         *number = value->number;
-    else if (value->kind != CC_VALUE_PLAIN)
-        return false;
-    else if (cc_number_scan(value->text, value->text + value->count, number) == value->text + value->count)
+    if (value->kind != CC_VALUE_PLAIN)
+        return value->kind == CC_VALUE_NUMBER;
+    if (cc_number_scan(value->text, value->text + value->count, number) == value->text + value->count)
         return true;
-    else if (spells(value, ".nan") || spells(value, "nan"))
-        *number = NAN;
-    else if (spells(value, ".inf") || spells(value, "+.inf") || spells(value, "-.inf") ||
-             spells(value, "inf") || spells(value, "-inf"))
-        *number = INFINITY;
-    else
-        return false;
-    return true;
+    *number = spells(value, ".nan") || spells(value, "nan") ? NAN : INFINITY;
+    return isnan(*number) || spells(value, ".inf") || spells(value, "+.inf") || spells(value, "-.inf") ||
+           spells(value, "inf") || spells(value, "-inf");
 }
 
 bool cc_field_number(cc_field field, double *number, cc_error *error)

@@ -1,20 +1,11 @@
 #include "formats/nff.h"
 
 #include "formats/number.h"
-#include "formats/polygon.h"
+#include "formats/sheets.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-typedef CC_LIST(cc_vec) vectors;
-
-/* The polygons that become one node. */
-typedef struct sheet {
-    vectors points, normals;
-    cc_indices corners;
-    uint32_t material, line, column;
-} sheet;
 
 typedef struct fill {
     double numbers[8]; /* r g b Kd Ks shine T ior */
@@ -29,9 +20,9 @@ typedef struct nff_reader {
     cc_node *nodes;
     uint32_t material;
     CC_LIST(fill) fills;
-    CC_LIST(sheet) sheets;
-    cc_map fill_by_hash, sheet_by_material, point_by_hash;
-    sheet polygon; /* the one being read */
+    cc_map fill_by_hash;
+    cc_sheets sheets;
+    cc_sheet polygon; /* the one being read */
 } nff_reader;
 
 static bool is_space(char c)
@@ -236,38 +227,7 @@ static bool read_cone(nff_reader *reader)
     return true;
 }
 
-/* NULL when memory runs out. */
-static sheet *sheet_for(nff_reader *reader, bool is_smooth)
-{
-    uint64_t key = (uint64_t)reader->material << 1 | is_smooth;
-    uint32_t index = cc_map_get(&reader->sheet_by_material, key);
-    if (index < reader->sheets.count)
-        return &reader->sheets.items[index];
-    sheet fresh = {
-        .material = reader->material, .line = reader->entity.line, .column = reader->entity.column};
-    if (!cc_map_put(&reader->sheet_by_material, key, reader->sheets.count) ||
-        !cc_list_push(&reader->sheets, fresh))
-        return NULL;
-    return &reader->sheets.items[reader->sheets.count - 1];
-}
-
-/* Neighbouring polygons repeat their vertices; the sheet keeps each one once. */
-static bool add_corner(nff_reader *reader, sheet *target, cc_vec point, const cc_vec *normal)
-{
-    uint64_t hash = cc_hash_bytes(target - reader->sheets.items, &point, sizeof point);
-    hash = normal ? cc_hash_bytes(hash, normal, sizeof *normal) : hash;
-    uint32_t index = cc_map_get(&reader->point_by_hash, hash);
-    if (index >= target->points.count || !cc_is_same(target->points.items[index], point) ||
-        (normal && !cc_is_same(target->normals.items[index], *normal))) {
-        index = target->points.count;
-        if (!cc_list_push(&target->points, point) || (normal && !cc_list_push(&target->normals, *normal)) ||
-            !cc_map_put(&reader->point_by_hash, hash, index))
-            return false;
-    }
-    return cc_list_push(&target->corners, index);
-}
-
-static bool read_vector(nff_reader *reader, vectors *list)
+static bool read_vector(nff_reader *reader, cc_vectors *list)
 {
     cc_vec vector;
     return read_numbers(reader, vector.at, 3, "a number of the polygon") &&
@@ -277,7 +237,7 @@ static bool read_vector(nff_reader *reader, vectors *list)
 static bool read_vertices(nff_reader *reader, bool has_normals)
 {
     const char *wanted = "the polygon's count of vertices";
-    sheet *polygon = &reader->polygon;
+    cc_sheet *polygon = &reader->polygon;
     polygon->points.count = polygon->normals.count = polygon->corners.count = 0;
     find_token(reader);
     const char *start = reader->at;
@@ -297,7 +257,7 @@ static bool read_vertices(nff_reader *reader, bool has_normals)
 
 static bool read_polygon(nff_reader *reader, bool has_normals)
 {
-    sheet *polygon = &reader->polygon;
+    cc_sheet *polygon = &reader->polygon;
     if (!read_vertices(reader, has_normals))
         return false;
     if (!cc_polygon_triangulate(polygon->points.items, polygon->points.count, &polygon->corners))
@@ -306,15 +266,12 @@ static bool read_polygon(nff_reader *reader, bool has_normals)
         return skip(reader, "polygon", "it has no area");
     /* A normal of no length gives no direction, so its polygon is shaded flat. */
     for (size_t i = 0; i < polygon->normals.count; i++)
-        has_normals = has_normals && cc_largest(polygon->normals.items[i]) > 0;
-    sheet *target = sheet_for(reader, has_normals);
-    for (size_t i = 0; i < polygon->corners.count; i++) {
-        uint32_t corner = polygon->corners.items[i];
-        if (!target || !add_corner(reader, target, polygon->points.items[corner],
-                                   has_normals ? &polygon->normals.items[corner] : NULL))
-            return cc_fail_memory(reader->error);
-    }
-    return true;
+        if (cc_largest(polygon->normals.items[i]) == 0)
+            polygon->normals.count = 0;
+    polygon->material = reader->material;
+    polygon->line = reader->entity.line;
+    polygon->column = reader->entity.column;
+    return cc_sheets_add(&reader->sheets, polygon) || cc_fail_memory(reader->error);
 }
 
 static bool read_entity(nff_reader *reader)
@@ -337,27 +294,6 @@ static bool read_entity(nff_reader *reader)
     if (take_word(reader, "l"))
         return read_light(reader);
     return fail_expecting(reader, "an NFF keyword (v, b, l, f, s, c, p or pp)");
-}
-
-static bool keep_sheet(nff_reader *reader, const sheet *source)
-{
-    cc_arena *arena = &reader->world->arena;
-    cc_triangles triangles = {
-        .points = cc_arena_copy(arena, source->points.items, source->points.count, sizeof(cc_vec)),
-        .corners = cc_arena_copy(arena, source->corners.items, source->corners.count, sizeof(uint32_t)),
-        .point_count = source->points.count,
-        .triangle_count = source->corners.count / 3};
-    if (source->normals.count)
-        triangles.normals =
-            cc_arena_copy(arena, source->normals.items, source->normals.count, sizeof(cc_vec));
-    cc_node *node = add_node(reader, CC_KEY_TRIANGLES);
-    node->line = source->line;
-    node->column = source->column;
-    node->material = source->material;
-    node->triangles = cc_arena_copy(arena, &triangles, 1, sizeof triangles);
-    return (node->triangles && triangles.points && triangles.corners &&
-            (triangles.normals || !source->normals.count)) ||
-           cc_fail_memory(reader->error);
 }
 
 static bool keep_materials(nff_reader *reader)
@@ -391,13 +327,6 @@ static size_t most_nodes(cc_text text)
     return letters < by_size ? letters : by_size;
 }
 
-static void free_sheet(sheet *ended)
-{
-    free(ended->points.items);
-    free(ended->normals.items);
-    free(ended->corners.items);
-}
-
 bool cc_nff_read(cc_text text, const cc_listener *listener, cc_world *world, cc_error *error)
 {
     nff_reader reader = {.at = text.start,
@@ -417,16 +346,14 @@ bool cc_nff_read(cc_text text, const cc_listener *listener, cc_world *world, cc_
     bool ok = true;
     while (ok && find_token(&reader))
         ok = read_entity(&reader);
-    for (size_t i = 0; i < reader.sheets.count; i++) {
-        ok = ok && keep_sheet(&reader, &reader.sheets.items[i]);
-        free_sheet(&reader.sheets.items[i]);
-    }
+    for (size_t i = 0; ok && i < reader.sheets.list.count; i++)
+        ok = cc_sheet_to_node(&reader.sheets.list.items[i], &world->arena,
+                              &reader.nodes[world->nodes.count++]) ||
+             cc_fail_memory(error);
     ok = ok && keep_materials(&reader);
-    free_sheet(&reader.polygon);
-    free(reader.sheets.items);
+    cc_sheet_free(&reader.polygon);
+    cc_sheets_free(&reader.sheets);
     free(reader.fills.items);
     cc_map_free(&reader.fill_by_hash);
-    cc_map_free(&reader.sheet_by_material);
-    cc_map_free(&reader.point_by_hash);
     return ok;
 }

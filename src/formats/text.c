@@ -124,6 +124,9 @@ cc_excerpt cc_text_excerpt(cc_text text)
         if (character < ' ' || (character >= 0x7f && character < 0xa0)) {
             at += character < 0;
             excerpt.text[length++] = '?';
+        } else if (character == 0xa0) { /* it would pass for a space */
+            memcpy(excerpt.text + length, "\\u00a0", sizeof "\\u00a0");
+            length += strlen("\\u00a0");
         } else {
             memcpy(excerpt.text + length, from, at - from);
             length += at - from;

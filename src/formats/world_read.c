@@ -16,7 +16,9 @@ void *cc_reader_alloc(cc_world_reader *reader, size_t count, size_t item_bytes)
 
 bool cc_reader_name(cc_world_reader *reader, cc_field field, const char **name)
 {
-    if (!field.value)
+    /* Scripts write null or "" for no name. Materials and parts had their names checked when indexed. */
+    if (!field.value || field.value->kind == CC_VALUE_NULL ||
+        (cc_value_has_text(field.value) && !field.value->count))
         return true;
     if (!cc_field_name(field, name, reader->error))
         return false;

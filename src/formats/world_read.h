@@ -40,7 +40,7 @@ typedef struct cc_world_reader {
 /* Zeroed memory of the world's. NULL, with the error filled, when there is none. */
 void *cc_reader_alloc(cc_world_reader *reader, size_t count, size_t item_bytes);
 
-/* As cc_field_name(), but the name lives in the world. */
+/* As cc_field_name(), but the name lives in the world, and an empty one counts as absent. */
 bool cc_reader_name(cc_world_reader *reader, cc_field field, const char **name);
 
 /* The index of the material or part that `field` names. */

@@ -32,6 +32,18 @@ static bool fail_here(const yaml_reader *reader, const char *before, const char 
                       cc_text_excerpt((cc_text){name, name + strlen(name)}).text, after);
 }
 
+/* Text copied from a web page is full of these. They look right, and derail the parser by the next line. */
+static bool find_no_break_space(cc_text text, uint32_t line, cc_place *found)
+{
+    *found = (cc_place){text.start, 1, 1};
+    for (const char *at = text.start; (at = memmem(at, text.end - at, "\xc2\xa0", 2)); at++) {
+        cc_place_advance(found, at);
+        if (found->line + 1 >= line)
+            return found->line <= line;
+    }
+    return false;
+}
+
 static bool fail_parsing(const yaml_parser_t *parser, cc_text text, cc_error *error)
 {
     if (parser->error == YAML_MEMORY_ERROR)
@@ -43,8 +55,19 @@ static bool fail_parsing(const yaml_parser_t *parser, cc_text text, cc_error *er
     }
     place.line = parser->problem_mark.line + 1;
     place.column = parser->problem_mark.column + 1;
-    if (parser->error == YAML_SCANNER_ERROR && parser->buffer.pointer[0] == '\t')
+    cc_place space;
+    if (find_no_break_space(text, place.line, &space))
+        return cc_fail_at(error, space.line, space.column,
+                          "%s; YAML does not take a no-break space (U+00A0) for a space", parser->problem);
+    int next = parser->error == YAML_SCANNER_ERROR ? parser->buffer.pointer[0] : 0;
+    if (next == '\t')
         return cc_fail_at(error, place.line, place.column, "YAML is indented with spaces, not tabs");
+    if (next == '`' || next == '@')
+        return cc_fail_at(error, place.line, place.column,
+                          "nothing in YAML starts with %c; remove it or add quotes", next);
+    if (strstr(parser->problem, "mapping values are not allowed"))
+        return cc_fail_at(error, place.line, place.column,
+                          "a key cannot end here; check the indentation, and quote text that holds a colon");
     if (!parser->context)
         return cc_fail_at(error, place.line, place.column, "%s", parser->problem);
     return cc_fail_at(error, place.line, place.column, "%s %s that starts on line %zu", parser->problem,

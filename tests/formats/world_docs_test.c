@@ -1,17 +1,7 @@
 /* Keeps the schema and the manual in step with the reader. */
 #include "worlds.h"
 
-#include "formats/document.h"
 #include "formats/keys.h"
-
-static const cc_value *member(const cc_value *map, const char *key)
-{
-    for (uint32_t i = 0; i < map->count; i += 2)
-        if (strcmp(map->items[i].text, key) == 0)
-            return &map->items[i + 1];
-    fail_msg("the schema lacks \"%s\"", key);
-    return map;
-}
 
 static const cc_value *property(const cc_value *schema, const char *key)
 {

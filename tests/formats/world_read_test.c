@@ -1,7 +1,5 @@
 #include "worlds.h"
 
-#include "formats/document.h"
-
 TEST(settings_materials_and_parts_are_read)
 {
     cc_world *world = load_world(EVERY_KEY_PATH);
@@ -55,6 +53,13 @@ TEST(a_camera_looking_straight_down_gets_another_up)
     assert_vec(world->up, 0, 0, 1);
     assert_vec(world->camera.up, 0, 1, 0);
     assert_near(world->camera.fov_degrees, 45, 0);
+    cc_world_free(world);
+}
+
+TEST(an_empty_name_is_no_name)
+{
+    cc_world *world = parse_world("a.yaml", "{name: '', nodes: [{name: null}]}");
+    assert_true(!world->name && !world->nodes.items[0].name);
     cc_world_free(world);
 }
 
@@ -158,6 +163,11 @@ TEST(bad_worlds_are_refused_with_place_and_cause)
         {"up: [0, 0, 1]\nname: caf\xe9\n", 2, 10, "0xe9 is not UTF-8"},
         {"up: [0, 0, 1]\nname: é\x01\n", 2, 8, "control characters"},
         {"name: a\n---\nname: b", 2, 1, "a second YAML document"},
+        {"name:\xc2\xa0x\nup: [0, 0, 1]", 1, 6, "no-break space"},
+        {"name\xc2\xa0: x", 1, 1, "unknown key \"name\\u00a0\""},
+        {"```yaml\nname: x", 1, 1, "starts with `"},
+        {"name: x\n  up: [0, 0, 1]", 2, 5, "check the indentation"},
+        {"parts: {'': {}}", 1, 9, "at least one character"},
         {"nodes: *all", 1, 8, "*all has no anchor"},
         {"nodes: &all [{children: *all}]", 1, 25, "inside its own anchor"},
         {"nodes: !include a", 1, 8, "!include is not supported"},
@@ -226,6 +236,7 @@ int main(void)
         cmocka_unit_test(settings_materials_and_parts_are_read),
         cmocka_unit_test(shapes_and_transforms_are_read),
         cmocka_unit_test(a_camera_looking_straight_down_gets_another_up),
+        cmocka_unit_test(an_empty_name_is_no_name),
         cmocka_unit_test(text_is_read_however_it_was_saved),
         cmocka_unit_test(bad_nodes_are_refused_with_place_and_cause),
         cmocka_unit_test(bad_worlds_are_refused_with_place_and_cause),

@@ -1,7 +1,5 @@
 #include "worlds.h"
 
-#include "formats/document.h"
-
 #include <glob.h>
 #include <locale.h>
 #include <sys/stat.h>

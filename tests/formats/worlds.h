@@ -2,6 +2,7 @@
 #ifndef TESTS_FORMATS_WORLDS_H
 #define TESTS_FORMATS_WORLDS_H
 
+#include "formats/document.h"
 #include "formats/file.h"
 #include "formats/formats.h"
 #include "support/check.h"
@@ -57,6 +58,15 @@ static inline void check_mistakes(const char *name, const mistake *mistakes, siz
             fail_msg("%s\ngave %u:%u: %s\nnot  %u:%u: %s", one->text, error.line, error.column, error.message,
                      one->line, one->column, one->words);
     }
+}
+
+static inline const cc_value *member(const cc_value *map, const char *key)
+{
+    for (uint32_t i = 0; i < map->count; i += 2)
+        if (strcmp(map->items[i].text, key) == 0)
+            return &map->items[i + 1];
+    fail_msg("no key \"%s\"", key);
+    return map;
 }
 
 /* With a terminator after the counted bytes. */
