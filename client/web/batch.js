@@ -13,6 +13,8 @@ import { cross, length, scale, unit } from './vector.js';
  * @property {number} vertexCount
  * @property {number} triangleCount
  * @property {Vector} anchor The point of the mesh's space that its positions count from.
+ * @property {number} radius Of a ball about the anchor that holds it.
+ * @property {number} longestEdge
  * @property {Uint32Array} vertices Laid out as shaders/surface.vert describes, with placement 0.
  * @property {Uint32Array} indices
  *
@@ -89,20 +91,41 @@ function writeNormals(from, count, shorts) {
     }
 }
 
+/** @type {(floats: Float32Array, indices: Uint32Array) => { radius: number, longestEdge: number }} */
+function measure(floats, indices) {
+    let farthest = 0;
+    let longest = 0;
+    for (let i = 0; i < indices.length; i++) {
+        const a = indices[i] * VERTEX.words;
+        const b = indices[i % 3 === 2 ? i - 2 : i + 1] * VERTEX.words;
+        let fromAnchor = 0;
+        let alongEdge = 0;
+        for (let axis = 0; axis < 3; axis++) {
+            fromAnchor += floats[a + axis] ** 2;
+            alongEdge += (floats[a + axis] - floats[b + axis]) ** 2;
+        }
+        farthest = Math.max(farthest, fromAnchor);
+        longest = Math.max(longest, alongEdge);
+    }
+    return { radius: Math.sqrt(farthest), longestEdge: Math.sqrt(longest) };
+}
+
 /** @param {Fields} from @returns {Mesh} */
 function readMesh(from) {
     const vertexCount = from.integer('vertices', 1);
     const triangleCount = from.integer('triangles', 1);
     const positions = decodeRun(from.bytes('positions'), 3 * vertexCount);
     const vertices = new Uint32Array(vertexCount * VERTEX.words);
-    const anchor = writePositions(from, positions, new Float32Array(vertices.buffer));
+    const floats = new Float32Array(vertices.buffer);
+    const anchor = writePositions(from, positions, floats);
     writeNormals(from, vertexCount, new Int16Array(vertices.buffer));
     if (from.has('materials')) {
         const materials = readIndices(from, 'materials', ID_LIMIT, vertexCount);
         for (let i = 0; i < vertexCount; i++) vertices[i * VERTEX.words + VERTEX.material] = materials[i] + 1;
     }
     const indices = readIndices(from, 'indices', vertexCount, 3 * triangleCount);
-    return { id: from.integer('id', 0, ID_LIMIT - 1), vertexCount, triangleCount, anchor, vertices, indices };
+    const id = from.integer('id', 0, ID_LIMIT - 1);
+    return { id, vertexCount, triangleCount, anchor, vertices, indices, ...measure(floats, indices) };
 }
 
 /** Spreads a rod's T, Z and r, at the start of `map`, into T, X, Y and Z. @param {Float64Array} map */

@@ -1,9 +1,11 @@
 /** A held set's twin on the GPU. It decides which meshes are instanced and which are copied. */
 
 import { Geometry } from './geometry.js';
+import { Grading } from './grading.js';
 import { SharedBuffers } from './shared-buffers.js';
 import { Tables } from './tables.js';
 
+/** @import { Camera } from './camera.js' */
 /** @import { Primitive } from './geometry.js' */
 /** @import { Held, HeldMesh } from './held.js' */
 
@@ -19,6 +21,8 @@ export class GpuScene {
     #shared;
     /** @type {Map<HeldMesh, Geometry>} */
     #instanced = new Map();
+    /** @type {Grading | null} */
+    #grading = null;
     #isNew = true;
 
     /** @param {WebGL2RenderingContext} gl @param {Held} held @param {boolean} hasEdges */
@@ -30,8 +34,8 @@ export class GpuScene {
         this.#shared = new SharedBuffers(gl, hasEdges);
     }
 
-    /** Uploads what has changed in the held set. */
-    update() {
+    /** Uploads what has changed in the held set. @param {Camera} camera */
+    update(camera) {
         const changes = this.held.takeChanges(this.#isNew);
         const placements = [...changes.placements];
         this.#isNew = false;
@@ -46,6 +50,8 @@ export class GpuScene {
             if (this.#earnsCall(mesh)) this.#instance(mesh);
             else this.#copy(mesh);
         }
+        // A wireframe must show the triangles that were sent.
+        if (!this.hasEdges) this.#grade(camera, placements);
         this.#shared.upload();
     }
 
@@ -59,6 +65,21 @@ export class GpuScene {
         for (const geometry of this.#instanced.values()) geometry.dispose();
         this.#shared.dispose();
         this.#tables.dispose();
+    }
+
+    /** @param {Camera} camera @param {number[]} changed placement ids */
+    #grade(camera, changed) {
+        const grading = new Grading(camera);
+        const isStale = !this.#grading?.serves(grading);
+        if (isStale) this.#grading = grading;
+        for (const id of isStale ? new Set([...changed, ...this.#shared.placements]) : changed) {
+            const mesh = this.held.meshOf(id);
+            if (!mesh || this.#instanced.has(mesh)) continue;
+            const graded = grading.grade(mesh, this.held.table, id);
+            if (graded === this.#shared.meshOf(id)) continue;
+            this.#shared.remove(id);
+            this.#shared.add(id, graded);
+        }
     }
 
     /** @param {HeldMesh} mesh */

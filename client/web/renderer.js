@@ -57,7 +57,7 @@ export class Renderer {
             this.#scene?.dispose();
             this.#scene = new GpuScene(this.#gl, held, isWireframe);
         }
-        this.#scene.update();
+        this.#scene.update(camera);
         const { drawingBufferWidth: width, drawingBufferHeight: height } = this.#gl;
         this.#picture.begin(width, height);
         const calls = this.#drawView(this.#scene, viewUniforms(camera, width / height));

@@ -118,6 +118,11 @@ export class SharedBuffers {
         this.#hasEdges = hasEdges;
     }
 
+    /** The ids of those that have copies. */
+    get placements() {
+        return this.#copies.keys();
+    }
+
     /** The mesh that is copied here for a placement, if any. @param {number} placement */
     meshOf(placement) {
         return this.#copies.get(placement)?.mesh;

@@ -50,6 +50,8 @@ export class Stage {
             listener.status();
         });
         canvas.addEventListener('webglcontextrestored', () => this.#resize());
+        // The observer first reports with a frame, which may come after the first camera has gone out.
+        this.#fit();
         new ResizeObserver(() => this.#resize()).observe(canvas);
         this.#watchPixelRatio();
     }
@@ -113,11 +115,15 @@ export class Stage {
         });
     }
 
-    #resize() {
+    #fit() {
         const canvas = this.#canvas;
         const ratio = Math.min(devicePixelRatio, MAX_PIXEL_RATIO);
         canvas.width = clamp(Math.round(canvas.clientWidth * ratio), 1, MAX_SIZE);
         canvas.height = clamp(Math.round(canvas.clientHeight * ratio), 1, MAX_SIZE);
+    }
+
+    #resize() {
+        this.#fit();
         this.#listener.resize();
         // Resizing blanks a canvas, which would flicker if it waited for the next frame.
         this.#draw();

@@ -129,14 +129,13 @@ for (const [path, prepare] of [
         );
     });
 
-    test(`with ${path}, a floor that passes under the camera cuts a wall at the right row`, async (t) => {
+    test(`with ${path}, a huge floor under the camera cuts a wall at the right row`, async (t) => {
         const page = await openScripted(t, { prepare });
-        // The software rasteriser snaps corners to a sixteenth of a pixel, which tilts a floor much larger than this.
         const floor = [
-            [-150, -90, -40 * PIXEL],
-            [300, 0, 0],
-            [0, 300, 0],
-            [0, 0, 300],
+            [-15e3, -9e3, -40 * PIXEL],
+            [3e4, 0, 0],
+            [0, 3e4, 0],
+            [0, 0, 3e4],
         ];
         const place = [
             { id: 0, mesh: 0, material: 1, map: floor },
