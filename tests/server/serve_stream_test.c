@@ -134,6 +134,21 @@ TEST(a_bad_message_closes_only_its_own_connection_and_says_why)
     stop_server(&server, SIGTERM);
 }
 
+TEST(every_viewer_finishes_when_they_outnumber_the_workers)
+{
+    program server = start_server("field.nff", "3");
+    int peers[6];
+    for (int i = 0; i < 6; i++)
+        peers[i] = open_greeted_stream(server.port);
+    for (int i = 0; i < 6; i++)
+        send_camera(peers[i], 1 + i, 10 + 5 * i);
+    for (int i = 0; i < 6; i++) {
+        assert_true(receive_view(peers[i], 1 + i) > 0);
+        close(peers[i]);
+    }
+    stop_server(&server, SIGTERM);
+}
+
 TEST(several_viewers_on_several_workers_decode_all_that_they_get)
 {
     program server = start_server("field.nff", "3");
@@ -233,6 +248,7 @@ int main(void)
         cmocka_unit_test(a_view_finishes_and_then_nothing_is_sent_until_something_changes),
         cmocka_unit_test(a_message_may_come_in_fragments_and_an_unknown_one_is_ignored),
         cmocka_unit_test(a_bad_message_closes_only_its_own_connection_and_says_why),
+        cmocka_unit_test(every_viewer_finishes_when_they_outnumber_the_workers),
         cmocka_unit_test(several_viewers_on_several_workers_decode_all_that_they_get),
         cmocka_unit_test(a_stalled_client_delays_nobody_and_gets_its_newest_view_when_it_wakes),
         cmocka_unit_test(a_client_that_reads_but_does_not_acknowledge_gets_no_backlog),
