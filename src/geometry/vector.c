@@ -69,6 +69,21 @@ double cc_affine_stretch(const cc_affine *map, int axes)
     return sqrt(largest);
 }
 
+bool cc_affine_is_round(const cc_affine *map, int axes)
+{
+    const double rounding = 1e-14;
+    double square[3];
+    for (int i = 0; i < 3; i++)
+        square[i] = cc_dot(map->axis[i], map->axis[i]);
+    for (int i = 0; i < 3; i++) {
+        double across = cc_dot(map->axis[i], map->axis[(i + 1) % 3]);
+        if (across * across > rounding * rounding * square[i] * square[(i + 1) % 3] ||
+            (i < axes && fabs(square[i] - square[0]) > rounding * square[0]))
+            return false;
+    }
+    return true;
+}
+
 cc_box cc_box_union(const cc_box *a, const cc_box *b)
 {
     if (cc_box_is_empty(a) || cc_box_is_empty(b))

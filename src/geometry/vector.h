@@ -144,6 +144,8 @@ bool cc_affine_invert(const cc_affine *map, cc_affine *inverse);
 cc_affine cc_affine_from_steps(cc_vec scale, cc_vec rotate_degrees, cc_vec translate);
 /* At least the most that the first `axes` axes (2 or 3) lengthen any vector; exact if they are orthogonal. */
 double cc_affine_stretch(const cc_affine *map, int axes);
+/* Whether the axes are at right angles and the first `axes` of them equally long, to within rounding. */
+bool cc_affine_is_round(const cc_affine *map, int axes);
 
 static inline cc_vec cc_box_centre(const cc_box *box)
 {

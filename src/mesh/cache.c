@@ -6,7 +6,7 @@
 typedef struct entry {
     uint64_t key;
     cc_compact_mesh *mesh;
-    uint32_t borrowers;
+
     bool was_used; /* since the hand last passed */
 } entry;
 
@@ -46,7 +46,7 @@ static void shrink(cc_mesh_cache *cache)
          visits && cache->entries.count && cache->bytes > cache->limit_bytes; visits--) {
         cache->hand = (cache->hand + 1) % cache->entries.count;
         entry *at = &cache->entries.items[cache->hand];
-        if (at->borrowers || at->was_used) {
+        if (at->was_used) {
             at->was_used = false;
             continue;
         }
@@ -60,45 +60,37 @@ static void shrink(cc_mesh_cache *cache)
     }
 }
 
-static const cc_compact_mesh *take(cc_mesh_cache *cache, uint64_t key)
-{
-    uint32_t index = cc_map_get(&cache->index_of_key, key);
-    if (index == CC_NONE)
-        return NULL;
-    entry *found = &cache->entries.items[index];
-    found->borrowers++;
-    found->was_used = true;
-    return found->mesh;
-}
-
-const cc_compact_mesh *cc_mesh_cache_borrow(cc_mesh_cache *cache, const cc_recipe *recipe, cc_mesh *scratch)
+static void store(cc_mesh_cache *cache, uint64_t key, cc_compact_mesh *mesh)
 {
     pthread_mutex_lock(&cache->lock);
-    const cc_compact_mesh *mesh = take(cache, recipe->key);
-    pthread_mutex_unlock(&cache->lock);
-    cc_compact_mesh *made = mesh ? NULL : cc_recipe_compact(recipe, scratch);
-    if (!made)
-        return mesh;
-
     /* Meshing ran unlocked, so another worker may have got there first. */
-    pthread_mutex_lock(&cache->lock);
-    mesh = take(cache, recipe->key);
-    if (!mesh && cc_list_reserve(&cache->entries, 1) &&
-        cc_map_put(&cache->index_of_key, recipe->key, (uint32_t)cache->entries.count)) {
-        cache->entries.items[cache->entries.count++] = (entry){recipe->key, made, 1, true};
-        cache->bytes += cc_compact_bytes(made);
-        mesh = made;
-        made = NULL;
+    bool is_stored = cc_map_get(&cache->index_of_key, key) == CC_NONE &&
+                     cc_list_reserve(&cache->entries, 1) &&
+                     cc_map_put(&cache->index_of_key, key, (uint32_t)cache->entries.count);
+    if (is_stored) {
+        cache->entries.items[cache->entries.count++] = (entry){key, mesh, true};
+        cache->bytes += cc_compact_bytes(mesh);
         shrink(cache);
     }
     pthread_mutex_unlock(&cache->lock);
-    free(made);
-    return mesh;
+    if (!is_stored)
+        free(mesh);
 }
 
-void cc_mesh_cache_return(cc_mesh_cache *cache, uint64_t key)
+cc_compact_mesh *cc_mesh_cache_fetch(cc_mesh_cache *cache, const cc_recipe *recipe, cc_mesh *scratch)
 {
+    cc_compact_mesh *copy = NULL;
     pthread_mutex_lock(&cache->lock);
-    cache->entries.items[cc_map_get(&cache->index_of_key, key)].borrowers--;
+    uint32_t index = cc_map_get(&cache->index_of_key, recipe->key);
+    if (index != CC_NONE) {
+        cache->entries.items[index].was_used = true;
+        copy = cc_compact_copy(cache->entries.items[index].mesh);
+    }
     pthread_mutex_unlock(&cache->lock);
+    cc_compact_mesh *made = index == CC_NONE ? cc_recipe_compact(recipe, scratch) : NULL;
+    if (made) {
+        copy = cc_compact_copy(made);
+        store(cache, recipe->key, made);
+    }
+    return copy;
 }

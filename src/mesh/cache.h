@@ -10,9 +10,7 @@ typedef struct cc_mesh_cache cc_mesh_cache;
 cc_mesh_cache *cc_mesh_cache_create(size_t limit_bytes);
 void cc_mesh_cache_free(cc_mesh_cache *cache); /* accepts NULL */
 
-/* The recipe's mesh, made with `scratch` if need be. It stays until cc_mesh_cache_return() is called
- * with the recipe's key. NULL when memory runs out. */
-const cc_compact_mesh *cc_mesh_cache_borrow(cc_mesh_cache *cache, const cc_recipe *recipe, cc_mesh *scratch);
-void cc_mesh_cache_return(cc_mesh_cache *cache, uint64_t key);
+/* A copy of the recipe's mesh, for free(), made with `scratch` if need be. NULL when memory runs out. */
+cc_compact_mesh *cc_mesh_cache_fetch(cc_mesh_cache *cache, const cc_recipe *recipe, cc_mesh *scratch);
 
 #endif

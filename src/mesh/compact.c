@@ -13,6 +13,24 @@ size_t cc_compact_bytes(const cc_compact_mesh *mesh)
     return bytes_for(mesh->vertex_count, mesh->triangle_count, mesh->materials != NULL);
 }
 
+/* Points the mesh at the arrays that follow it in its block. */
+static void lay_out(cc_compact_mesh *mesh, bool has_materials)
+{
+    size_t vertices = mesh->vertex_count;
+    mesh->positions = (int32_t *)(mesh + 1);
+    mesh->normals = mesh->positions + 3 * vertices;
+    mesh->materials = has_materials ? (uint32_t *)mesh->normals + 2 * vertices : NULL;
+    mesh->corners = (uint32_t *)mesh->normals + (has_materials ? 3 : 2) * vertices;
+}
+
+cc_compact_mesh *cc_compact_copy(const cc_compact_mesh *mesh)
+{
+    cc_compact_mesh *copy = malloc(cc_compact_bytes(mesh));
+    if (copy)
+        lay_out(memcpy(copy, mesh, cc_compact_bytes(mesh)), mesh->materials != NULL);
+    return copy;
+}
+
 static int32_t nearest(double value)
 {
     return (int32_t)(value + copysign(0.5, value));
@@ -48,14 +66,10 @@ cc_compact_mesh *cc_compact_of(const cc_mesh *mesh, cc_vec step, int32_t normal_
     cc_compact_mesh *out = malloc(bytes_for(vertices, mesh->corners.count / 3, materials != NULL));
     if (!out)
         return NULL;
-    int32_t *numbers = (int32_t *)(out + 1);
-    *out = (cc_compact_mesh){.vertex_count = (uint32_t)vertices,
-                             .normal_max = normal_max,
-                             .positions = numbers,
-                             .normals = numbers + 3 * vertices,
-                             .corners = (uint32_t *)numbers + (materials ? 6 : 5) * vertices};
+    *out = (cc_compact_mesh){.vertex_count = (uint32_t)vertices, .normal_max = normal_max};
+    lay_out(out, materials != NULL);
     if (materials)
-        out->materials = memcpy(numbers + 5 * vertices, materials, vertices * sizeof *materials);
+        memcpy(out->materials, materials, vertices * sizeof *materials);
     choose_grid(out, mesh, step);
     for (size_t i = 0; i < vertices; i++) {
         for (int axis = 0; axis < 3; axis++)

@@ -23,6 +23,7 @@ typedef struct cc_compact_mesh {
  * cc_compact_bytes(), for free(). NULL when memory runs out. */
 cc_compact_mesh *cc_compact_of(const cc_mesh *mesh, cc_vec step, int32_t normal_max,
                                const uint32_t *materials);
+cc_compact_mesh *cc_compact_copy(const cc_compact_mesh *mesh);
 size_t cc_compact_bytes(const cc_compact_mesh *mesh);
 
 #endif

@@ -2,12 +2,10 @@
 
 #include "mesh/simple.h"
 
-/* A mesh spans at most this many tolerances, so that floats place it well within one. */
-static const double widest_span = 0x1p15;
-/* And it curves over at most this many, which keeps a ball to about 12,000 triangles. */
+/* A whole mesh curves over at most this many tolerances, which keeps a ball to about 12,000 triangles. */
 static const double widest_curve = 0x1p11;
 
-double cc_leaf_radius(const cc_leaf *leaf)
+static double radius_of(const cc_leaf *leaf)
 {
     cc_box box = cc_box_around(cc_vec_of(0, 0, 0), cc_box_half(&leaf->shape->bounds));
     cc_affine linear = leaf->world_from_shape;
@@ -34,7 +32,7 @@ double cc_leaf_finest_whole(const cc_leaf *leaf)
         return 0;
     if (!cc_box_is_finite(&shape->bounds))
         return INFINITY;
-    return cc_max(cc_leaf_radius(leaf) / widest_span,
+    return cc_max(radius_of(leaf) / CC_WIDEST_SPAN,
                   shape->is_flat ? 0 : curved_size(shape) * error_scale(leaf) / widest_curve);
 }
 
@@ -48,6 +46,7 @@ static void choose_ball(cc_recipe *recipe, double tolerance)
 {
     while ((recipe->error = cc_ball_error(recipe->detail)) > tolerance && recipe->detail < 2048)
         recipe->detail = next_detail(recipe->detail);
+    recipe->is_coarsest = recipe->detail == 0;
     recipe->key = cc_hash(CC_SHAPE_BALL, (uint64_t)recipe->detail);
 }
 
@@ -57,6 +56,7 @@ static void choose_tube(cc_recipe *recipe, double tolerance)
     for (recipe->detail = 4; 4.935 > tolerance * recipe->detail * recipe->detail && recipe->detail < 1 << 20;)
         recipe->detail = next_detail(recipe->detail);
     recipe->error = 4.935 / recipe->detail / recipe->detail;
+    recipe->is_coarsest = recipe->detail == 4;
     double step = cc_power_of_two_below(recipe->error / 8);
     for (int end = 0; end < 2; end++)
         recipe->end_radii[end] = round(recipe->shape->end_radii[end] / step) * step;
@@ -82,9 +82,11 @@ cc_recipe cc_recipe_of_whole(const cc_leaf *leaf, double tolerance)
     } else {
         /* Flat shapes have one mesh, good until they have to be cut into cells. */
         recipe.tolerance =
-            cc_power_of_two_below(shape->is_flat ? curved_size(shape) / widest_span
+            cc_power_of_two_below(shape->is_flat ? curved_size(shape) / CC_WIDEST_SPAN
                                                  : cc_min(tolerance / scale, curved_size(shape) / 8));
         recipe.error = shape->is_flat ? cc_leaf_finest_whole(leaf) / scale : recipe.tolerance;
+        recipe.is_coarsest =
+            shape->is_flat || tolerance / scale >= cc_power_of_two_below(curved_size(shape) / 8);
         recipe.key = key_of_solid(&recipe);
     }
     recipe.error *= scale;

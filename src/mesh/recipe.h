@@ -7,6 +7,9 @@
 #include "mesh/faces.h"
 #include "world/layout.h"
 
+/* A mesh's radius is at most this many tolerances, so that floats place it well within one. */
+#define CC_WIDEST_SPAN 0x1p15
+
 typedef struct cc_recipe {
     uint64_t key;
     double error; /* the most that the mesh strays, in the world */
@@ -14,12 +17,9 @@ typedef struct cc_recipe {
     int detail;          /* a ball's frequency, or a tube's sides */
     double end_radii[2]; /* a tube's, rounded so that similar cones share a mesh */
     double tolerance;    /* for any other solid, in its own space */
-    bool is_cell;
+    bool is_cell, is_coarsest;
     cc_face_cell piece;
 } cc_recipe;
-
-/* The radius, in the world, of a ball around a bounded leaf. */
-double cc_leaf_radius(const cc_leaf *leaf);
 
 /* The finest tolerance at which a leaf is still sent as one mesh. Infinite if it never is. */
 double cc_leaf_finest_whole(const cc_leaf *leaf);

@@ -72,17 +72,6 @@ static cc_extent extent_of_shape(const cc_shape *shape, const cc_affine *map)
     return extent;
 }
 
-static bool is_similarity(const cc_affine *map)
-{
-    double square = cc_dot(map->axis[0], map->axis[0]);
-    for (int i = 0; i < 3; i++)
-        if (!(fabs(cc_dot(map->axis[i], map->axis[i]) - square) +
-                  fabs(cc_dot(map->axis[i], map->axis[(i + 1) % 3])) <
-              1e-14 * square))
-            return false;
-    return true;
-}
-
 /* `item` has its kind, material, and shape or group. */
 static bool add_item(builder *build, draft *to, const cc_node *node, cc_item item, const cc_affine *map)
 {
@@ -100,7 +89,7 @@ static bool add_item(builder *build, draft *to, const cc_node *node, cc_item ite
     if (is_bounded || is_group)
         to->group.bounds = cc_box_union(&to->group.bounds, &extent.box);
 
-    if (!is_group && item.shape->kind == CC_SHAPE_BALL && is_similarity(map)) {
+    if (!is_group && item.shape->kind == CC_SHAPE_BALL && cc_affine_is_round(map, 3)) {
         build->scene->ball = item.shape;
         item = (cc_item){CC_ITEM_BALL, item.material, .centre = map->origin, .radius = extent.radius};
     } else if (!(item.mount = cc_arena_copy(&build->scene->arena, &mount, 1, sizeof mount))) {

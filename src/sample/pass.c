@@ -1,0 +1,91 @@
+#include "sample/pass.h"
+
+#include <stdlib.h>
+
+static const double most_rays = 1 << 24;
+
+typedef struct layout {
+    cc_pass *pass;
+    double sparseness, finest, shift_x, shift_y;
+} layout;
+
+/* Covers a square of the screen with one block if its rays are then close enough, and else with four squares.
+ */
+static bool cover(const layout *plan, double left, double top, double spacing)
+{
+    const cc_sight *sight = &plan->pass->sight;
+    double side = spacing * CC_BLOCK_SIDE;
+    double right = cc_min(left + side, sight->lens.width + sight->margin),
+           bottom = cc_min(top + side, sight->lens.height + sight->margin);
+    if (right <= left || bottom <= top)
+        return true;
+    if (spacing > plan->finest &&
+        spacing > plan->sparseness * cc_sight_allowance(sight, left, top, right, bottom)) {
+        for (int i = 0; i < 4; i++)
+            if (!cover(plan, left + (i & 1) * side / 2, top + (i >> 1) * side / 2, spacing / 2))
+                return false;
+        return true;
+    }
+    return cc_list_push(&plan->pass->grids,
+                        (cc_grid){left + plan->shift_x * spacing, top + plan->shift_y * spacing, spacing,
+                                  (int)cc_min(ceil((right - left) / spacing), CC_BLOCK_SIDE),
+                                  (int)cc_min(ceil((bottom - top) / spacing), CC_BLOCK_SIDE)});
+}
+
+bool cc_pass_begin(cc_pass *pass, const cc_sight *sight, double sparseness, uint32_t shift)
+{
+    pass->sight = *sight;
+    pass->grids.count = pass->grids_done = pass->sightings.count = 0;
+    cc_map_clear(&pass->sighting_of_leaf);
+    /* Steps of the plastic number's inverse powers fill a square evenly, however many are taken. */
+    layout plan = {
+        pass, sparseness,
+        cc_max(sparseness * sight->pixels, sqrt((double)sight->lens.width * sight->lens.height / most_rays)),
+        fmod(0.5 + 0.7548776662 * shift, 1), fmod(0.5 + 0.5698402910 * shift, 1)};
+    double spacing = plan.finest;
+    while (spacing * CC_BLOCK_SIDE < cc_max(sight->lens.width, sight->lens.height) + 2 * sight->margin)
+        spacing *= 2;
+    return cover(&plan, -sight->margin, -sight->margin, spacing);
+}
+
+static bool note(cc_pass *pass, cc_sighting seen)
+{
+    uint32_t index = cc_map_get(&pass->sighting_of_leaf, seen.leaf);
+    if (index == CC_NONE)
+        return cc_map_put(&pass->sighting_of_leaf, seen.leaf, (uint32_t)pass->sightings.count) &&
+               cc_list_push(&pass->sightings, seen);
+    cc_sighting *known = &pass->sightings.items[index];
+    known->tolerance = cc_min(known->tolerance, seen.tolerance);
+    known->depth = cc_min(known->depth, seen.depth);
+    known->area += seen.area;
+    return true;
+}
+
+bool cc_pass_trace_next(cc_pass *pass, cc_tracer *tracer, const cc_scene *scene, uint64_t *rays)
+{
+    const cc_grid *grid = &pass->grids.items[pass->grids_done++];
+    const cc_block *block = cc_trace_block(tracer, scene, &pass->sight.lens, grid);
+    *rays += (uint64_t)(grid->columns * grid->rows);
+    for (uint32_t i = 0; block && i < block->contacts.count; i++) {
+        const cc_contact *contact = &block->contacts.items[i];
+        double depth, step = grid->spacing;
+        uint32_t count = cc_trace_coverage(tracer, i, &depth);
+        if (count == 0 || !(depth > 0 && depth < INFINITY))
+            continue;
+        double allowance = cc_sight_allowance(
+            &pass->sight, grid->x + contact->rect.left * step, grid->y + contact->rect.top * step,
+            grid->x + contact->rect.right * step, grid->y + contact->rect.bottom * step);
+        if (!note(pass, (cc_sighting){contact->leaf, cc_sight_tolerance(&pass->sight, allowance, depth),
+                                      depth, (float)(count * step * step)}))
+            return false;
+    }
+    return block != NULL;
+}
+
+void cc_pass_free(cc_pass *pass)
+{
+    free(pass->grids.items);
+    free(pass->sightings.items);
+    cc_map_free(&pass->sighting_of_leaf);
+    *pass = (cc_pass){0};
+}

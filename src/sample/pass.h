@@ -1,0 +1,36 @@
+/* One sweep of a viewer's rays over its screen, which finds the leaves in sight and how finely each is seen.
+ */
+#ifndef CC_SAMPLE_PASS_H
+#define CC_SAMPLE_PASS_H
+
+#include "sample/sight.h"
+#include "trace/tracer.h"
+
+typedef struct cc_sighting {
+    uint64_t leaf;
+    double tolerance, depth; /* the least among its hits */
+    float area;              /* in pixels */
+} cc_sighting;
+
+/* Zeroed before its first use. */
+typedef struct cc_pass {
+    cc_sight sight;
+    CC_LIST(cc_grid) grids;
+    size_t grids_done;
+    CC_LIST(cc_sighting) sightings;
+    cc_map sighting_of_leaf;
+} cc_pass;
+
+/* Rays lie `sparseness` times the allowance apart. Each `shift` puts them somewhere else between the
+ * others; 0 puts them through pixel centres. Each returns false when memory runs out. */
+bool cc_pass_begin(cc_pass *pass, const cc_sight *sight, double sparseness, uint32_t shift);
+bool cc_pass_trace_next(cc_pass *pass, cc_tracer *tracer, const cc_scene *scene, uint64_t *rays);
+
+static inline bool cc_pass_is_done(const cc_pass *pass)
+{
+    return pass->grids_done == pass->grids.count;
+}
+
+void cc_pass_free(cc_pass *pass); /* and leaves it zeroed */
+
+#endif

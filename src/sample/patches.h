@@ -1,0 +1,51 @@
+/* Brings the patches that a client holds into line with what a pass saw, within its budget. */
+#ifndef CC_SAMPLE_PATCHES_H
+#define CC_SAMPLE_PATCHES_H
+
+#include "sample/pass.h"
+#include "sample/workspace.h"
+
+typedef struct cc_aged {
+    uint32_t last_seen, piece;
+} cc_aged;
+
+/* Zeroed, apart from its first three members, before use. */
+typedef struct cc_patches {
+    const cc_scene *scene;
+    cc_mesh_cache *cache;
+    cc_held *held;
+    cc_map first_piece_of_leaf;
+    cc_cost limit; /* on the held total; the viewer keeps it up to date */
+
+    cc_sight sight;
+    bool sharpens;
+    uint32_t pass_number, first_pass_of_view; /* what was seen since the second is never dropped for room */
+    CC_LIST(cc_sighting) wants;               /* most visible first */
+    size_t wants_done;
+    double missing_area; /* of the wants not yet done that have nothing held */
+    size_t refusals;     /* leaves of this view that had no room at all */
+
+    CC_LIST(cc_aged) by_age;
+    size_t aged_done;
+    bool is_by_age_current;
+} cc_patches;
+
+/* Replaces the wants with those of a finished pass. False when memory runs out. */
+bool cc_patches_plan(cc_patches *patches, const cc_pass *pass, bool is_new_view);
+
+static inline bool cc_patches_have_wants(const cc_patches *patches)
+{
+    return patches->wants_done < patches->wants.count;
+}
+
+/* Serves the next want. Failures show in the workspace's journal, as for the next. */
+void cc_patches_serve_next(cc_patches *patches, cc_workspace *workspace);
+
+/* Drops what has gone unseen longest, seen lately or not, until the held total fits `limit` or no patch is
+ * left. */
+void cc_patches_shrink(cc_patches *patches, cc_journal *journal, cc_cost limit);
+
+void cc_patches_rest(cc_patches *patches); /* frees what only a busy viewer needs */
+void cc_patches_free(cc_patches *patches);
+
+#endif

@@ -1,0 +1,49 @@
+/* A viewer's view mesh: regions of the screen, all made from one camera. They start coarse, so that
+ * one update can replace them all, and are then refined one by one. */
+#ifndef CC_SAMPLE_SHEET_H
+#define CC_SAMPLE_SHEET_H
+
+#include "sample/workspace.h"
+
+typedef struct cc_region {
+    double left, top, spacing;
+    double gaze_distance;
+    uint32_t first_piece;
+} cc_region;
+
+/* Zeroed, apart from its first three members, before use. Failures show in the workspace's journal. */
+typedef struct cc_sheet {
+    const cc_scene *scene;
+    cc_held *held;
+    const cc_map *patched_leaves; /* left out, since patches show them */
+    cc_sight sight;
+    CC_LIST(cc_region) regions; /* nearest to the gaze first */
+    double region_side;
+    cc_cost cost;
+    double round_spacing; /* what the regions are being refined to */
+    size_t regions_done;
+    bool is_last_round;
+} cc_sheet;
+
+/* Each keeps the held total within `limit`. */
+void cc_sheet_rebuild(cc_sheet *sheet, cc_workspace *workspace, const cc_sight *sight, cc_cost limit);
+void cc_sheet_refine_next(cc_sheet *sheet, cc_workspace *workspace, cc_cost limit);
+
+/* Whether the round of refinement in hand has regions left. Starts the next round if it is worth one,
+ * so call it once for each journal: a region must not change twice in one. */
+bool cc_sheet_start_round(cc_sheet *sheet, cc_cost limit);
+
+static inline bool cc_sheet_is_in_round(const cc_sheet *sheet)
+{
+    return sheet->regions_done < sheet->regions.count;
+}
+
+static inline bool cc_sheet_is_finished(const cc_sheet *sheet)
+{
+    return sheet->regions.count == 0 || (sheet->is_last_round && !cc_sheet_is_in_round(sheet));
+}
+
+void cc_sheet_drop(cc_sheet *sheet, cc_journal *journal);
+void cc_sheet_free(cc_sheet *sheet);
+
+#endif

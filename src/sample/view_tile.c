@@ -1,0 +1,188 @@
+/* The triangles are those of Evans, Kirkpatrick and Townsend, "Right-triangulated irregular networks"
+ * (2001): each is halved at the middle of its long side, and whatever halves one also halves its
+ * neighbour, so the tile has no cracks. */
+#include "sample/view_tile.h"
+
+#include <stdlib.h>
+
+#include "trace/probe.h"
+
+enum { SIDE = CC_TILE_CELLS + 1, NORMAL_MAX = 63 };
+
+/* Rays are numbered row * SIDE + column, so the one between two others has the mean of their numbers. */
+typedef struct tile {
+    cc_workspace *workspace;
+    cc_probe probe;
+    int cells;
+    double radians; /* between rays */
+    uint32_t hit[SIDE * SIDE];
+    float nearness[SIDE * SIDE];
+    bool is_needed[SIDE * SIDE];
+    struct {
+        uint32_t hit, index;
+    } vertex[SIDE * SIDE][2]; /* the last two made on each ray; an outline needs one for each side */
+} tile;
+
+static bool strays(const tile *t, int a, int b)
+{
+    int middle = (a + b) / 2;
+    if (t->hit[a] != t->hit[middle] || t->hit[b] != t->hit[middle])
+        return true;
+    double miss = fabs(t->nearness[middle] - 0.5 * ((double)t->nearness[a] + t->nearness[b]));
+    return t->hit[middle] != CC_NONE &&
+           miss > 0.5 * t->radians * (t->nearness[middle] + t->probe.block->base);
+}
+
+static bool is_within(const tile *t, int column, int row)
+{
+    return column >= 0 && row >= 0 && column <= t->cells && row <= t->cells;
+}
+
+/* For the middle of a square's side that is `reach` cells from either end. */
+static bool is_side_needed(const tile *t, int column, int row, int reach)
+{
+    int at = row * SIDE + column, along = row % (2 * reach) ? reach * SIDE : reach;
+    bool is_needed = strays(t, at - along, at + along);
+    for (int i = 0; i < 4 && !is_needed; i++) {
+        int x = reach > 1 ? column + (i & 1 ? reach : -reach) / 2 : column + (i == 0) - (i == 1);
+        int y = reach > 1 ? row + (i & 2 ? reach : -reach) / 2 : row + (i == 2) - (i == 3);
+        if (is_within(t, x, y))
+            is_needed = reach > 1 ? t->is_needed[y * SIDE + x] : t->hit[y * SIDE + x] != t->hit[at];
+    }
+    return is_needed;
+}
+
+static void mark_needed_rays(tile *t)
+{
+    for (int reach = 1; reach < t->cells; reach *= 2) {
+        for (int row = 0; row <= t->cells; row += reach)
+            for (int column = row % (2 * reach) ? 0 : reach; column <= t->cells; column += 2 * reach)
+                t->is_needed[row * SIDE + column] = is_side_needed(t, column, row, reach);
+        for (int row = reach; row < t->cells; row += 2 * reach) {
+            for (int column = reach; column < t->cells; column += 2 * reach) {
+                int at = row * SIDE + column, down = reach * SIDE;
+                t->is_needed[at] = t->is_needed[at - reach] || t->is_needed[at + reach] ||
+                                   t->is_needed[at - down] || t->is_needed[at + down] ||
+                                   strays(t, at - down - reach, at + down + reach) ||
+                                   strays(t, at - down + reach, at + down - reach);
+            }
+        }
+    }
+}
+
+/* The vertex on ray `at` of the surface that ray `owner` hit. Past an outline that is the surface's
+ * tangent plane, so no triangle bridges a jump in depth. */
+static uint32_t vertex_on(tile *t, int at, int owner)
+{
+    uint32_t hit = t->hit[owner];
+    for (int i = 0; i < 2; i++)
+        if (t->vertex[at][i].hit == hit)
+            return t->vertex[at][i].index;
+    const cc_lens *lens = t->probe.lens;
+    int source = t->hit[at] == hit ? at : owner, column = at % SIDE, row = at / SIDE,
+        source_row = source / SIDE;
+    cc_sample sample = cc_probe_sample(&t->probe, source % SIDE, source_row);
+    cc_vec normal = cc_vec_of(cc_dot(sample.normal, lens->right), cc_dot(sample.normal, lens->down),
+                              cc_dot(sample.normal, lens->forward));
+    double tilt = (normal.x * (column - source % SIDE) + normal.y * (row - source_row)) /
+                  cc_min(cc_dot(sample.normal, sample.ray), -1e-9);
+    double depth = sample.depth / (1 + cc_clamp(cc_clamp(tilt, -2, 2) * t->radians, -0.5, 0.5));
+    cc_mesh *mesh = &t->workspace->mesh;
+    t->vertex[at][1] = t->vertex[at][0];
+    t->vertex[at][0].hit = hit;
+    t->vertex[at][0].index =
+        cc_mesh_add_vertex(mesh, cc_vec_of(column, row, log2(cc_clamp(depth, 1e-100, 1e100))), normal);
+    mesh->has_failed |= !cc_list_push(&t->workspace->materials, sample.material);
+    return t->vertex[at][0].index;
+}
+
+/* A triangle goes to the surface that most of its corners hit, else to the nearest; never to the background.
+ */
+static void add_triangle(tile *t, const int corner[3])
+{
+    int owner = -1;
+    for (int i = 0; i < 3; i++) {
+        if (t->hit[corner[i]] == CC_NONE)
+            continue;
+        if (t->hit[corner[i]] == t->hit[corner[(i + 1) % 3]]) {
+            owner = corner[i];
+            break;
+        }
+        if (owner < 0 || t->nearness[corner[i]] > t->nearness[owner])
+            owner = corner[i];
+    }
+    if (owner < 0)
+        return;
+    uint32_t index[3];
+    for (int i = 0; i < 3; i++)
+        index[i] = vertex_on(t, corner[i], owner);
+    cc_mesh_add_triangle(&t->workspace->mesh, index[0], index[1], index[2]);
+}
+
+/* The long side runs from `a` to `b`. */
+static void descend(tile *t, int a, int b, int apex)
+{
+    bool can_halve = abs(a % SIDE - apex % SIDE) + abs(a / SIDE - apex / SIDE) > 1;
+    if (can_halve && t->is_needed[(a + b) / 2]) {
+        descend(t, a, apex, (a + b) / 2);
+        descend(t, apex, b, (a + b) / 2);
+    } else {
+        add_triangle(t, (const int[3]){a, apex, b});
+    }
+}
+
+static void copy_hits(tile *t, const cc_map *skipped)
+{
+    const cc_block *block = t->probe.block;
+    uint32_t last = CC_NONE;
+    bool is_skipped = true;
+    for (int row = 0; row <= t->cells; row++) {
+        for (int column = 0; column <= t->cells; column++) {
+            int at = row * SIDE + column;
+            uint32_t hit = block->hit[cc_ray_slot(column, row)];
+            if (hit != last)
+                is_skipped = hit == CC_NONE ||
+                             cc_map_get(skipped, block->contacts.items[hit >> CC_FACE_BITS].leaf) != CC_NONE;
+            last = hit;
+            t->hit[at] = is_skipped ? CC_NONE : hit;
+            t->nearness[at] = block->nearness[cc_ray_slot(column, row)];
+            t->vertex[at][0].hit = t->vertex[at][1].hit = CC_NONE;
+        }
+    }
+}
+
+cc_compact_mesh *cc_view_tile(cc_workspace *workspace, const cc_scene *scene, const cc_lens *lens,
+                              const cc_grid *grid, const cc_map *skipped)
+{
+    const cc_block *block = cc_trace_block(workspace->tracer, scene, lens, grid);
+    if (!block)
+        return NULL;
+    workspace->rays += (uint64_t)(grid->columns * grid->rows);
+    workspace->materials.count = 0;
+    cc_mesh_clear(&workspace->mesh);
+    tile t;
+    t.workspace = workspace;
+    t.probe = cc_probe_of(scene, lens, block);
+    t.cells = grid->columns - 1;
+    t.radians = grid->spacing * lens->pixel;
+    if (block->contacts.count) {
+        copy_hits(&t, skipped);
+        mark_needed_rays(&t);
+        descend(&t, 0, t.cells * (SIDE + 1), t.cells);
+        descend(&t, t.cells * (SIDE + 1), 0, t.cells * SIDE);
+    }
+    cc_compact_mesh *mesh =
+        workspace->mesh.has_failed
+            ? NULL
+            : cc_compact_of(&workspace->mesh, cc_vec_of(1, 1, cc_min(t.radians / 2, 0.01)), NORMAL_MAX,
+                            workspace->materials.items);
+    if (!mesh)
+        return NULL;
+    mesh->is_perspective = true;
+    mesh->origin.x = (grid->x + mesh->origin.x * grid->spacing - 0.5 * lens->width) * lens->pixel;
+    mesh->origin.y = (grid->y + mesh->origin.y * grid->spacing - 0.5 * lens->height) * lens->pixel;
+    mesh->step.x = mesh->step.y = t.radians;
+    /* Among patches it sits a little behind, so that a patch that arrives shows in front of it. */
+    mesh->origin.z += skipped->count ? mesh->step.z : 0;
+    return mesh;
+}

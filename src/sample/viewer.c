@@ -1,0 +1,295 @@
+/* A changed view gets a sparse pass from where its camera is heading. Once it has rested it gets full
+ * passes, then any view mesh is refined, and then it is finished and costs nothing. */
+#include "sample/viewer.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+#include "sample/motion.h"
+#include "sample/patches.h"
+#include "sample/sheet.h"
+
+static const double pass_interval_seconds = 0.05, rest_after_seconds = 0.12, slice_seconds = 0.01;
+static const double stand_in_interval_seconds = 0.25;
+static const double moving_sparseness = 3;
+/* In `auto`, patches leave the rest of the budget to the view mesh that stands in for those left out. */
+static const double patches_share = 0.75;
+/* Placement ids are below 2^24, and each placement counts as 96 bytes. */
+static const int64_t most_bytes = 96LL << 23;
+
+struct cc_viewer {
+    const cc_scene *scene;
+    bool has_settings, are_settings_new;
+    cc_view_settings settings;
+    cc_motion motion;
+    bool is_view_new, is_finished;
+    double changed_seconds, next_pass_seconds, next_stand_in_seconds;
+    double clearance; /* the least depth that the last pass found */
+
+    cc_pass pass;
+    bool is_tracing;
+    int rest_passes; /* begun since the view last changed */
+    uint32_t pass_view_id;
+    bool is_sheet_stale;
+
+    cc_held held;
+    cc_patches patches;
+    cc_sheet sheet;
+};
+
+/* What one step may spend. */
+typedef struct slice {
+    cc_workspace *workspace;
+    const cc_step_input *input;
+    double end_seconds;
+} slice;
+
+static double clock_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static bool has_room(const slice *turn)
+{
+    const cc_journal *journal = &turn->workspace->journal;
+    return !journal->has_failed && journal->bytes <= turn->input->room_bytes &&
+           clock_seconds() < turn->end_seconds;
+}
+
+cc_viewer *cc_viewer_create(const cc_scene *scene, cc_mesh_cache *cache)
+{
+    cc_viewer *viewer = calloc(1, sizeof *viewer);
+    if (!viewer)
+        return NULL;
+    viewer->scene = scene;
+    viewer->next_pass_seconds = viewer->next_stand_in_seconds = -INFINITY;
+    viewer->patches = (cc_patches){.scene = scene, .cache = cache, .held = &viewer->held};
+    viewer->sheet = (cc_sheet){
+        .scene = scene, .held = &viewer->held, .patched_leaves = &viewer->patches.first_piece_of_leaf};
+    return viewer;
+}
+
+void cc_viewer_free(cc_viewer *viewer)
+{
+    if (!viewer)
+        return;
+    cc_pass_free(&viewer->pass);
+    cc_patches_free(&viewer->patches);
+    cc_sheet_free(&viewer->sheet);
+    cc_held_free(&viewer->held);
+    free(viewer);
+}
+
+void cc_viewer_set_settings(cc_viewer *viewer, const cc_view_settings *settings)
+{
+    viewer->settings = *settings;
+    viewer->has_settings = viewer->are_settings_new = viewer->is_view_new = true;
+}
+
+void cc_viewer_set_view(cc_viewer *viewer, const cc_view *view, double now_seconds)
+{
+    cc_motion_observe(&viewer->motion, view);
+    viewer->is_view_new = true;
+    viewer->changed_seconds = now_seconds;
+}
+
+double cc_viewer_next_pass_seconds(const cc_viewer *viewer)
+{
+    return viewer->next_pass_seconds;
+}
+
+static cc_cost budget_of(const cc_viewer *viewer)
+{
+    return (cc_cost){(int64_t)cc_min((double)viewer->settings.triangles, 0x1p40),
+                     (int64_t)cc_min((double)viewer->settings.memory_bytes, (double)most_bytes) -
+                         CC_IDLE_BYTES};
+}
+
+/* As a limit on the held total, of which the view mesh is part. */
+static cc_cost patch_limit(const cc_viewer *viewer)
+{
+    cc_cost budget = budget_of(viewer), sheet = viewer->sheet.cost;
+    double share =
+        viewer->settings.mesh == CC_MESH_AUTO ? patches_share : viewer->settings.mesh == CC_MESH_PATCHES;
+    return (cc_cost){
+        (int64_t)cc_min((double)budget.triangles, share * (double)budget.triangles + (double)sheet.triangles),
+        (int64_t)cc_min((double)budget.bytes, share * (double)budget.bytes + (double)sheet.bytes)};
+}
+
+/* One full pass finds all that a pixel's centre shows. Rays that are wider apart need shifting too. */
+static int rest_passes_wanted(const cc_viewer *viewer)
+{
+    const cc_view_settings *settings = &viewer->settings;
+    return settings->mesh == CC_MESH_VIEW ||
+                   (settings->pixels <= 1 && (settings->sharpen || settings->slope == 0))
+               ? 1
+               : 4;
+}
+
+static double rest_seconds(const cc_viewer *viewer)
+{
+    return viewer->changed_seconds + rest_after_seconds;
+}
+
+static bool is_pass_due(const cc_viewer *viewer, double now)
+{
+    if (viewer->is_view_new)
+        return now >= viewer->next_pass_seconds || viewer->are_settings_new;
+    return viewer->rest_passes < rest_passes_wanted(viewer) && !cc_patches_have_wants(&viewer->patches) &&
+           now >= rest_seconds(viewer);
+}
+
+static bool begin_pass(cc_viewer *viewer, const cc_step_input *input)
+{
+    bool is_resting = !viewer->is_view_new;
+    double lead =
+        input->round_trip_seconds + (input->now_seconds - viewer->changed_seconds) + pass_interval_seconds;
+    cc_view view = is_resting || input->now_seconds >= rest_seconds(viewer)
+                       ? viewer->motion.view
+                       : cc_motion_predict(&viewer->motion, lead, viewer->clearance);
+    cc_sight sight = cc_sight_of(&view, &viewer->settings, is_resting);
+    uint32_t shift = is_resting ? (uint32_t)viewer->rest_passes : viewer->patches.pass_number;
+    viewer->rest_passes = is_resting ? viewer->rest_passes + 1 : 0;
+    viewer->pass_view_id = view.id;
+    viewer->next_pass_seconds = input->now_seconds + pass_interval_seconds;
+    viewer->is_view_new = viewer->is_finished = false;
+    viewer->is_tracing = true;
+    if (!cc_pass_begin(&viewer->pass, &sight, is_resting ? 1 : moving_sparseness, shift))
+        return false;
+    if (viewer->settings.mesh == CC_MESH_VIEW)
+        viewer->pass.grids_done = viewer->pass.grids.count;
+    return true;
+}
+
+static bool continue_pass(cc_viewer *viewer, const slice *turn)
+{
+    cc_pass *pass = &viewer->pass;
+    for (bool is_first = true; !cc_pass_is_done(pass); is_first = false) {
+        if (!is_first && !has_room(turn))
+            return true;
+        if (!cc_pass_trace_next(pass, turn->workspace->tracer, viewer->scene, &turn->workspace->rays))
+            return false;
+    }
+    viewer->is_tracing = false;
+    viewer->is_sheet_stale = viewer->rest_passes == 0 || viewer->rest_passes >= rest_passes_wanted(viewer);
+    viewer->clearance = INFINITY;
+    for (size_t i = 0; i < pass->sightings.count; i++)
+        viewer->clearance = cc_min(viewer->clearance, pass->sightings.items[i].depth);
+    viewer->patches.sharpens = viewer->settings.sharpen;
+    return cc_patches_plan(&viewer->patches, pass, viewer->rest_passes <= 1);
+}
+
+/* Runs before anything is added to the journal, and the update that follows meets the new budget. */
+static void apply_settings(cc_viewer *viewer, cc_journal *journal)
+{
+    if (viewer->settings.mesh == CC_MESH_PATCHES || !cc_cost_fits(viewer->held.total, budget_of(viewer)))
+        cc_sheet_drop(&viewer->sheet, journal);
+    cc_patches_shrink(&viewer->patches, journal, patch_limit(viewer));
+    viewer->are_settings_new = false;
+}
+
+static void serve_patches(cc_viewer *viewer, const slice *turn)
+{
+    viewer->patches.limit = patch_limit(viewer);
+    const cc_journal *journal = &turn->workspace->journal;
+    /* Most wants take less time than reading the clock; one that makes a mesh may take much more. */
+    for (size_t served = 1; cc_patches_have_wants(&viewer->patches) && !journal->has_failed; served++) {
+        size_t meshes = journal->meshes.count;
+        cc_patches_serve_next(&viewer->patches, turn->workspace);
+        if ((served % 16 == 0 || journal->meshes.count > meshes) && !has_room(turn))
+            return;
+    }
+}
+
+/* Patches that will take several more updates to arrive, and leave a noticeable part of the screen bare. */
+static bool is_far_behind(const cc_viewer *viewer, const slice *turn)
+{
+    const cc_patches *patches = &viewer->patches;
+    size_t left = patches->wants.count - patches->wants_done;
+    return viewer->settings.mesh == CC_MESH_AUTO &&
+           turn->input->now_seconds >= viewer->next_stand_in_seconds && left > 4 * patches->wants_done &&
+           patches->missing_area > 0.02 * patches->sight.lens.width * patches->sight.lens.height;
+}
+
+static bool is_last_pass_done(const cc_viewer *viewer)
+{
+    return !viewer->is_tracing && viewer->rest_passes >= rest_passes_wanted(viewer) &&
+           !cc_patches_have_wants(&viewer->patches);
+}
+
+static void serve_sheet(cc_viewer *viewer, const slice *turn, bool is_after_pass)
+{
+    cc_mesh_mode mode = viewer->settings.mesh;
+    cc_sheet *sheet = &viewer->sheet;
+    if (cc_patches_have_wants(&viewer->patches)) {
+        if (is_after_pass && is_far_behind(viewer, turn)) {
+            cc_sheet_rebuild(sheet, turn->workspace, &viewer->patches.sight, budget_of(viewer));
+            viewer->next_stand_in_seconds = turn->input->now_seconds + stand_in_interval_seconds;
+        }
+    } else if (mode == CC_MESH_PATCHES || (mode == CC_MESH_AUTO && viewer->patches.refusals == 0)) {
+        cc_sheet_drop(sheet, &turn->workspace->journal);
+    } else if (viewer->is_sheet_stale) {
+        cc_sheet_rebuild(sheet, turn->workspace, &viewer->patches.sight, budget_of(viewer));
+        viewer->is_sheet_stale = false;
+    } else if (is_last_pass_done(viewer) && cc_sheet_start_round(sheet, budget_of(viewer))) {
+        do
+            cc_sheet_refine_next(sheet, turn->workspace, budget_of(viewer));
+        while (cc_sheet_is_in_round(sheet) && has_room(turn));
+    }
+}
+
+static double wake_seconds(const cc_viewer *viewer, double now)
+{
+    if (viewer->is_tracing || cc_patches_have_wants(&viewer->patches))
+        return now;
+    if (viewer->is_view_new)
+        return viewer->next_pass_seconds;
+    return viewer->is_finished ? INFINITY : cc_max(now, rest_seconds(viewer));
+}
+
+bool cc_viewer_step(cc_viewer *viewer, cc_workspace *workspace, const cc_step_input *input,
+                    cc_step_result *result)
+{
+    *result = (cc_step_result){.wake_seconds = INFINITY};
+    cc_journal *journal = &workspace->journal;
+    cc_journal_clear(journal);
+    workspace->rays = 0;
+    if (!viewer->has_settings || !viewer->motion.has_view || (viewer->is_finished && !viewer->is_view_new))
+        return true;
+
+    slice turn = {workspace, input, clock_seconds() + slice_seconds};
+    /* A full pass gives way to a camera that moves again; a sparse one always finishes, or none would. */
+    bool can_begin =
+        !viewer->is_tracing || viewer->are_settings_new || (viewer->is_view_new && viewer->rest_passes > 0);
+    if (can_begin && is_pass_due(viewer, input->now_seconds) && !begin_pass(viewer, input))
+        return false;
+    if (viewer->are_settings_new)
+        apply_settings(viewer, journal);
+    bool was_tracing = viewer->is_tracing, was_finished = viewer->is_finished;
+    if (viewer->is_tracing && !continue_pass(viewer, &turn))
+        return false;
+    if (!viewer->is_tracing && !viewer->is_finished) {
+        turn.end_seconds = clock_seconds() + slice_seconds;
+        serve_patches(viewer, &turn);
+        serve_sheet(viewer, &turn, was_tracing);
+        viewer->is_finished =
+            !viewer->is_view_new && is_last_pass_done(viewer) && cc_sheet_is_finished(&viewer->sheet);
+    }
+
+    cc_delta delta = cc_held_commit(&viewer->held, journal);
+    bool has_changes = delta.dropped_count || delta.forgotten_count || delta.placement_count;
+    *result = (cc_step_result){.has_update = has_changes || (was_tracing && !viewer->is_tracing) ||
+                                             (viewer->is_finished && !was_finished),
+                               .delta = delta,
+                               .view_id = viewer->pass_view_id,
+                               .is_finished = viewer->is_finished,
+                               .wake_seconds = wake_seconds(viewer, input->now_seconds),
+                               .rays = workspace->rays};
+    if (viewer->is_finished) {
+        cc_pass_free(&viewer->pass);
+        cc_patches_rest(&viewer->patches);
+    }
+    return !journal->has_failed;
+}

@@ -1,0 +1,27 @@
+#include "sample/workspace.h"
+
+#include <stdlib.h>
+
+cc_workspace *cc_workspace_create(void)
+{
+    cc_workspace *workspace = calloc(1, sizeof *workspace);
+    if (workspace && (workspace->tracer = cc_tracer_create()))
+        return workspace;
+    free(workspace);
+    return NULL;
+}
+
+void cc_workspace_free(cc_workspace *workspace)
+{
+    if (!workspace)
+        return;
+    cc_tracer_free(workspace->tracer);
+    cc_journal_free(&workspace->journal);
+    cc_mesh_free(&workspace->mesh);
+    free(workspace->materials.items);
+    cc_cut_free(&workspace->cut);
+    cc_map_free(&workspace->piece_of_cell);
+    free(workspace->orders.items);
+    free(workspace->tiles.items);
+    free(workspace);
+}

@@ -1,0 +1,29 @@
+/* The memory that a worker thread lends to each viewer in turn. */
+#ifndef CC_SAMPLE_WORKSPACE_H
+#define CC_SAMPLE_WORKSPACE_H
+
+#include "sample/cells.h"
+#include "sample/held.h"
+#include "trace/tracer.h"
+
+/* A piece that a leaf should have: one that it has already, or a recipe for a new one. */
+typedef struct cc_order {
+    uint32_t kept_piece; /* CC_NONE for a new one */
+    cc_recipe recipe;
+    uint64_t cell_key;
+    cc_compact_mesh *mesh; /* NULL if the client holds it */
+} cc_order;
+
+struct cc_workspace {
+    cc_tracer *tracer;
+    cc_journal journal;
+    cc_mesh mesh;
+    cc_ids materials;
+    cc_cut cut;
+    cc_map piece_of_cell;
+    CC_LIST(cc_order) orders;
+    CC_LIST(cc_compact_mesh *) tiles;
+    uint64_t rays;
+};
+
+#endif
