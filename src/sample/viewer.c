@@ -7,7 +7,7 @@
 
 #include "sample/motion.h"
 #include "sample/patches.h"
-#include "sample/sheet.h"
+#include "sample/view_mesh.h"
 
 static const double pass_interval_seconds = 0.05, rest_after_seconds = 0.12, slice_seconds = 0.01;
 static const double stand_in_interval_seconds = 0.25;
@@ -30,11 +30,11 @@ struct cc_viewer {
     bool is_tracing;
     int rest_passes; /* begun since the view last changed */
     uint32_t pass_view_id;
-    bool is_sheet_stale;
+    bool is_view_mesh_stale;
 
     cc_held held;
     cc_patches patches;
-    cc_sheet sheet;
+    cc_view_mesh view_mesh;
 };
 
 /* What one step may spend. */
@@ -66,7 +66,7 @@ cc_viewer *cc_viewer_create(const cc_scene *scene, cc_mesh_cache *cache)
     viewer->scene = scene;
     viewer->next_pass_seconds = viewer->next_stand_in_seconds = -INFINITY;
     viewer->patches = (cc_patches){.scene = scene, .cache = cache, .held = &viewer->held};
-    viewer->sheet = (cc_sheet){
+    viewer->view_mesh = (cc_view_mesh){
         .scene = scene, .held = &viewer->held, .patched_leaves = &viewer->patches.first_piece_of_leaf};
     return viewer;
 }
@@ -77,7 +77,7 @@ void cc_viewer_free(cc_viewer *viewer)
         return;
     cc_pass_free(&viewer->pass);
     cc_patches_free(&viewer->patches);
-    cc_sheet_free(&viewer->sheet);
+    cc_view_mesh_free(&viewer->view_mesh);
     cc_held_free(&viewer->held);
     free(viewer);
 }
@@ -110,12 +110,13 @@ static cc_cost budget_of(const cc_viewer *viewer)
 /* As a limit on the held total, of which the view mesh is part. */
 static cc_cost patch_limit(const cc_viewer *viewer)
 {
-    cc_cost budget = budget_of(viewer), sheet = viewer->sheet.cost;
+    cc_cost budget = budget_of(viewer), view_mesh = viewer->view_mesh.cost;
     double share =
         viewer->settings.mesh == CC_MESH_AUTO ? patches_share : viewer->settings.mesh == CC_MESH_PATCHES;
     return (cc_cost){
-        (int64_t)cc_min((double)budget.triangles, share * (double)budget.triangles + (double)sheet.triangles),
-        (int64_t)cc_min((double)budget.bytes, share * (double)budget.bytes + (double)sheet.bytes)};
+        (int64_t)cc_min((double)budget.triangles,
+                        share * (double)budget.triangles + (double)view_mesh.triangles),
+        (int64_t)cc_min((double)budget.bytes, share * (double)budget.bytes + (double)view_mesh.bytes)};
 }
 
 /* One full pass finds all that a pixel's centre shows. Rays that are wider apart need shifting too. */
@@ -173,7 +174,8 @@ static bool continue_pass(cc_viewer *viewer, const slice *turn)
             return false;
     }
     viewer->is_tracing = false;
-    viewer->is_sheet_stale = viewer->rest_passes == 0 || viewer->rest_passes >= rest_passes_wanted(viewer);
+    viewer->is_view_mesh_stale =
+        viewer->rest_passes == 0 || viewer->rest_passes >= rest_passes_wanted(viewer);
     viewer->clearance = INFINITY;
     for (size_t i = 0; i < pass->sightings.count; i++)
         viewer->clearance = cc_min(viewer->clearance, pass->sightings.items[i].depth);
@@ -185,7 +187,7 @@ static bool continue_pass(cc_viewer *viewer, const slice *turn)
 static void apply_settings(cc_viewer *viewer, cc_journal *journal)
 {
     if (viewer->settings.mesh == CC_MESH_PATCHES || !cc_cost_fits(viewer->held.total, budget_of(viewer)))
-        cc_sheet_drop(&viewer->sheet, journal);
+        cc_view_mesh_drop(&viewer->view_mesh, journal);
     cc_patches_shrink(&viewer->patches, journal, patch_limit(viewer));
     viewer->are_settings_new = false;
 }
@@ -219,24 +221,24 @@ static bool is_last_pass_done(const cc_viewer *viewer)
            !cc_patches_have_wants(&viewer->patches);
 }
 
-static void serve_sheet(cc_viewer *viewer, const slice *turn, bool is_after_pass)
+static void serve_view_mesh(cc_viewer *viewer, const slice *turn, bool is_after_pass)
 {
     cc_mesh_mode mode = viewer->settings.mesh;
-    cc_sheet *sheet = &viewer->sheet;
+    cc_view_mesh *view_mesh = &viewer->view_mesh;
     if (cc_patches_have_wants(&viewer->patches)) {
         if (is_after_pass && is_far_behind(viewer, turn)) {
-            cc_sheet_rebuild(sheet, turn->workspace, &viewer->patches.sight, budget_of(viewer));
+            cc_view_mesh_rebuild(view_mesh, turn->workspace, &viewer->patches.sight, budget_of(viewer));
             viewer->next_stand_in_seconds = turn->input->now_seconds + stand_in_interval_seconds;
         }
     } else if (mode == CC_MESH_PATCHES || (mode == CC_MESH_AUTO && viewer->patches.refusals == 0)) {
-        cc_sheet_drop(sheet, &turn->workspace->journal);
-    } else if (viewer->is_sheet_stale) {
-        cc_sheet_rebuild(sheet, turn->workspace, &viewer->patches.sight, budget_of(viewer));
-        viewer->is_sheet_stale = false;
-    } else if (is_last_pass_done(viewer) && cc_sheet_start_round(sheet, budget_of(viewer))) {
+        cc_view_mesh_drop(view_mesh, &turn->workspace->journal);
+    } else if (viewer->is_view_mesh_stale) {
+        cc_view_mesh_rebuild(view_mesh, turn->workspace, &viewer->patches.sight, budget_of(viewer));
+        viewer->is_view_mesh_stale = false;
+    } else if (is_last_pass_done(viewer) && cc_view_mesh_start_round(view_mesh, budget_of(viewer))) {
         do
-            cc_sheet_refine_next(sheet, turn->workspace, budget_of(viewer));
-        while (cc_sheet_is_in_round(sheet) && has_room(turn));
+            cc_view_mesh_refine_next(view_mesh, turn->workspace, budget_of(viewer));
+        while (cc_view_mesh_is_in_round(view_mesh) && has_room(turn));
     }
 }
 
@@ -273,9 +275,9 @@ bool cc_viewer_step(cc_viewer *viewer, cc_workspace *workspace, const cc_step_in
     if (!viewer->is_tracing && !viewer->is_finished) {
         turn.end_seconds = clock_seconds() + slice_seconds;
         serve_patches(viewer, &turn);
-        serve_sheet(viewer, &turn, was_tracing);
+        serve_view_mesh(viewer, &turn, was_tracing);
         viewer->is_finished =
-            !viewer->is_view_new && is_last_pass_done(viewer) && cc_sheet_is_finished(&viewer->sheet);
+            !viewer->is_view_new && is_last_pass_done(viewer) && cc_view_mesh_is_finished(&viewer->view_mesh);
     }
 
     cc_delta delta = cc_held_commit(&viewer->held, journal);
