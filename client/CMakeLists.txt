@@ -1,1 +1,15 @@
 # The client library and the programs built on it.
+add_library(conicast_client STATIC lib/connection.c lib/held.c lib/session.c lib/url.c)
+target_link_libraries(conicast_client PUBLIC conicast_proto PkgConfig::uv PRIVATE PkgConfig::websockets)
+
+# The command-line options that every client program has.
+add_library(conicast_client_options STATIC lib/view_options.c)
+target_link_libraries(conicast_client_options PUBLIC conicast_options conicast_proto)
+
+# All of the load tool but its main(), so that tests can link it.
+add_library(conicast_load STATIC load/crowd.c load/csv.c load/moments.c load/path.c load/record.c
+                                 load/report.c load/snapshot.c load/tour.c)
+target_link_libraries(conicast_load PUBLIC conicast_client conicast_client_options m)
+
+add_executable(conicast-load load/main.c)
+target_link_libraries(conicast-load PRIVATE conicast_load)

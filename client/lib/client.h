@@ -1,0 +1,88 @@
+/* A conicast client: it connects, tells the server where the camera is, and holds what comes back.
+ * Everything happens on the thread that runs the caller's libuv loop. Ignore SIGPIPE before using it. */
+#ifndef CC_CLIENT_H
+#define CC_CLIENT_H
+
+#include "proto/messages.h"
+
+struct uv_loop_s;
+typedef struct cc_client_hub cc_client_hub; /* what the clients of one loop share */
+typedef struct cc_client cc_client;
+
+typedef struct cc_client_vertex {
+    float position[3]; /* from the mesh's anchor */
+    float normal[3];
+} cc_client_vertex;
+
+/* Never changes. Lives until the server forgets it, or longer through cc_client_mesh_retain(). */
+typedef struct cc_client_mesh {
+    uint32_t vertex_count, triangle_count;
+    double anchor[3];
+    const cc_client_vertex *vertices;
+    const uint32_t *corners;   /* three for each triangle */
+    const uint32_t *materials; /* one for each vertex, or NULL to take the placement's */
+} cc_client_mesh;
+
+/* Draws each point p of a mesh at origin + p.x * axis[0] + p.y * axis[1] + p.z * axis[2]. */
+typedef struct cc_client_placement {
+    uint32_t id, mesh_id, material; /* materials index those of the welcome */
+    const cc_client_mesh *mesh;
+    double axis[3][3], origin[3];
+} cc_client_placement;
+
+typedef struct cc_client_state {
+    const cc_wire_welcome *welcome;        /* NULL until it arrives; then it lives as long as the client */
+    const cc_client_placement *placements; /* all that is to be drawn, in no order, until the next update */
+    size_t placement_count;
+    uint64_t triangles, memory_bytes; /* as the budgets count them */
+    uint64_t received_bytes;          /* of WebSocket payload */
+} cc_client_state;
+
+/* Any may be NULL. They may call anything here but cc_client_free() and the hub's functions. */
+typedef struct cc_client_callbacks {
+    void (*on_open)(void *user);
+    void (*on_welcome)(void *user, const cc_wire_welcome *welcome);
+
+    /* An update calls these four: the first and last once, and the others for each change, with NULL
+     * for a removal. A mesh is announced before its placements, and removed after them. */
+    void (*before_update)(void *user);
+    void (*on_mesh)(void *user, uint32_t id, const cc_client_mesh *mesh);
+    void (*on_placement)(void *user, uint32_t id, const cc_client_placement *placement);
+    void (*after_update)(void *user, uint32_t camera_id, bool is_finished);
+
+    void (*on_pong)(void *user, double round_trip_seconds);
+
+    /* The last call. It comes in mid-update if the update breaks the protocol. What is held stays
+     * safe to draw until the client is freed. */
+    void (*on_close)(void *user, const char *reason, bool may_retry);
+} cc_client_callbacks;
+
+/* To end a hub: free its clients, close it, run the loop until it has nothing left to do, and free it. */
+cc_client_hub *cc_client_hub_create(struct uv_loop_s *loop, cc_wire_error *error);
+void cc_client_hub_close(cc_client_hub *hub);
+void cc_client_hub_free(cc_client_hub *hub);
+
+/* Starts to connect to the page that a browser would open at `url`, verifying the certificate for https.
+ * Keeps none of its pointers but `hub` and `user`. A failure that is known at once gives NULL and `error`;
+ * a later one calls on_close. The client sends its own hello and acks. */
+cc_client *cc_client_connect(cc_client_hub *hub, const char *url, const cc_wire_settings *settings,
+                             const cc_client_callbacks *callbacks, void *user, cc_wire_error *error);
+
+/* Disconnects with no more callbacks. Accepts NULL. */
+void cc_client_free(cc_client *client);
+
+/* Each is sent as soon as the connection allows, and replaces one of its kind that is still waiting. */
+void cc_client_set_settings(cc_client *client, const cc_wire_settings *settings);
+void cc_client_ping(cc_client *client);
+
+/* Likewise. The client supplies the id and the time, and returns the id; or 0, sending nothing,
+ * if the pose fails cc_wire_pose_check(). */
+uint32_t cc_client_set_camera(cc_client *client, const cc_wire_pose *pose, const uint32_t size[2],
+                              const double gaze[2]);
+
+cc_client_state cc_client_get_state(const cc_client *client);
+
+void cc_client_mesh_retain(const cc_client_mesh *mesh);
+void cc_client_mesh_release(const cc_client_mesh *mesh);
+
+#endif

@@ -1,0 +1,158 @@
+#include "client/lib/session.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <uv.h>
+
+static double now_seconds(void)
+{
+    return (double)uv_hrtime() * 1e-9;
+}
+
+void cc_session_init(cc_session *session, const cc_wire_settings *settings,
+                     const cc_client_callbacks *callbacks, void *user)
+{
+    *session = (cc_session){.held = {.callbacks = *callbacks, .user = user}, .owes_hello = true};
+    cc_session_set_settings(session, settings);
+}
+
+void cc_session_free(cc_session *session)
+{
+    cc_held_free(&session->held);
+    free(session->welcome);
+}
+
+void cc_session_set_settings(cc_session *session, const cc_wire_settings *settings)
+{
+    session->settings = *settings;
+    session->owes_settings = true;
+    /* An update does not say which settings it was made for, so only the largest budgets are sure to hold. */
+    cc_held *held = &session->held;
+    if (settings->triangles > held->triangle_budget)
+        held->triangle_budget = settings->triangles;
+    if (settings->memory_bytes > held->memory_budget_bytes)
+        held->memory_budget_bytes = settings->memory_bytes;
+}
+
+uint32_t cc_session_set_camera(cc_session *session, const cc_wire_pose *pose, const uint32_t size[2],
+                               const double gaze[2])
+{
+    cc_wire_error ignored;
+    if (!cc_wire_pose_check(pose, &ignored))
+        return 0;
+    session->camera =
+        (cc_wire_camera){session->camera.id + 1, now_seconds(), *pose, size[0], size[1], {gaze[0], gaze[1]}};
+    session->owes_camera = true;
+    return session->camera.id;
+}
+
+static bool settle(bool *is_owed)
+{
+    bool was_owed = *is_owed;
+    *is_owed = false;
+    return was_owed;
+}
+
+bool cc_session_next(cc_session *session, cc_wire_message *message)
+{
+    if (settle(&session->owes_hello))
+        *message = (cc_wire_message){.type = CC_WIRE_HELLO};
+    else if (settle(&session->owes_settings))
+        *message = (cc_wire_message){CC_WIRE_SETTINGS, .settings = session->settings};
+    else if (settle(&session->owes_camera))
+        *message = (cc_wire_message){CC_WIRE_CAMERA, .camera = session->camera};
+    else if (session->acked_update < session->applied_update)
+        *message = (cc_wire_message){CC_WIRE_ACK, .acked_update = ++session->acked_update};
+    else if (settle(&session->owes_ping))
+        *message = (cc_wire_message){CC_WIRE_PING, .ping_time = now_seconds()};
+    else
+        return false;
+    return true;
+}
+
+static void move_text(cc_wire_text *text, char **end)
+{
+    text->bytes = memcpy(*end, text->bytes, (size_t)text->size);
+    *end += text->size;
+}
+
+/* One block: the welcome, its materials, and their names. */
+static cc_wire_welcome *copy_welcome(const cc_wire_welcome *sent)
+{
+    size_t text_bytes = (size_t)sent->name.size;
+    for (size_t i = 0; i < sent->material_count; i++)
+        text_bytes += (size_t)sent->materials[i].name.size;
+    cc_wire_welcome *copy =
+        malloc(sizeof *copy + sent->material_count * sizeof(cc_wire_material) + text_bytes);
+    if (!copy)
+        return NULL;
+    cc_wire_material *materials = (cc_wire_material *)(copy + 1);
+    char *end = (char *)(materials + sent->material_count);
+    *copy = *sent;
+    copy->materials = materials;
+    move_text(&copy->name, &end);
+    for (size_t i = 0; i < sent->material_count; i++) {
+        materials[i] = sent->materials[i];
+        move_text(&materials[i].name, &end);
+    }
+    return copy;
+}
+
+static bool take_welcome(cc_session *session, const cc_wire_welcome *welcome, cc_wire_error *error)
+{
+    if (session->welcome)
+        return cc_wire_fail(error, "a second welcome came");
+    session->welcome = copy_welcome(welcome);
+    if (!session->welcome)
+        return cc_wire_fail(error, "out of memory while keeping the welcome");
+    cc_held *held = &session->held;
+    held->material_count = welcome->material_count;
+    if (held->callbacks.on_welcome)
+        held->callbacks.on_welcome(held->user, session->welcome);
+    return true;
+}
+
+static bool take_update(cc_session *session, cc_wire_decoder *decoder, const cc_wire_update *update,
+                        cc_wire_error *error)
+{
+    if (!session->welcome)
+        return cc_wire_fail(error, "an update came before the welcome");
+    if (update->number != session->applied_update + 1)
+        return cc_wire_fail(error, "update %" PRIu64 " came after update %" PRIu64, update->number,
+                            session->applied_update);
+    if (update->camera > session->camera.id)
+        return cc_wire_fail(error, "an update is for camera %u, which was never sent", update->camera);
+    cc_wire_decoded_batch batch;
+    if (!cc_wire_unpack_batch(decoder, update, &batch, error))
+        return false;
+    cc_held *held = &session->held;
+    if (held->callbacks.before_update)
+        held->callbacks.before_update(held->user);
+    if (!cc_held_apply(held, &batch, error))
+        return false;
+    session->applied_update++;
+    if (held->callbacks.after_update)
+        held->callbacks.after_update(held->user, update->camera, update->is_finished);
+    return true;
+}
+
+bool cc_session_receive(cc_session *session, cc_wire_decoder *decoder, const void *bytes, size_t size,
+                        cc_wire_error *error, bool *may_retry)
+{
+    cc_wire_message message;
+    cc_wire_error cause;
+    bool is_valid = cc_wire_decode_from_server(decoder, bytes, size, &message, &cause);
+    if (is_valid && message.type == CC_WIRE_ERROR) {
+        *may_retry = message.error.may_retry;
+        return cc_wire_fail(error, "the server said: %.*s", message.error.reason.size,
+                            message.error.reason.bytes);
+    }
+    if (is_valid && message.type == CC_WIRE_WELCOME)
+        is_valid = take_welcome(session, &message.welcome, &cause);
+    else if (is_valid && message.type == CC_WIRE_UPDATE)
+        is_valid = take_update(session, decoder, &message.update, &cause);
+    else if (is_valid && message.type == CC_WIRE_PONG && session->held.callbacks.on_pong)
+        session->held.callbacks.on_pong(session->held.user, now_seconds() - message.ping_time);
+    return is_valid || cc_wire_fail(error, "cannot use what the server sent: %s", cause.message);
+}

@@ -1,0 +1,134 @@
+/* conicast-load: many viewers at once, and what each of them experienced. */
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "client/lib/url.h"
+#include "client/load/moments.h"
+#include "client/load/report.h"
+
+enum { MAX_VIEWERS = 100000, MAX_SECONDS = 7 * 24 * 3600, SPARE_FILES = 64 };
+
+typedef struct job {
+    cc_crowd crowd;
+    cc_path path;
+    const char *path_file, *snapshot_folder, *snapshot_times;
+    bool wants_json;
+} job;
+
+static int complain(const cc_wire_error *error, int status)
+{
+    fprintf(stderr, "conicast-load: %s\n", error->message);
+    return status;
+}
+
+static int read_options(job *j, int count, char *const *arguments)
+{
+    uint64_t viewers = 1;
+    j->crowd.seconds = 10;
+    const cc_option own[] = {
+        {"viewers", CC_OPTION_INTEGER, &viewers, "N", "How many connect at once (default 1)", .low = 1,
+         .high = MAX_VIEWERS},
+        {"seconds", CC_OPTION_NUMBER, &j->crowd.seconds, "S", "How long they stay (default 10)", .low = 0.001,
+         .high = MAX_SECONDS},
+        {"path", CC_OPTION_TEXT, &j->path_file, "FILE",
+         .help = "A CSV camera path (default: each viewer wanders)"},
+        {"snapshots", CC_OPTION_TEXT, &j->snapshot_folder, "DIR",
+         .help = "Where to write what viewer 0 holds, as T.ply"},
+        {"snapshot-at", CC_OPTION_TEXT, &j->snapshot_times, "T,T",
+         .help = "The moments to write, in seconds"},
+        {"json", CC_OPTION_FLAG, &j->wants_json, .help = "Print the results as one JSON object"},
+        {0},
+    };
+    cc_option options[CC_VIEW_OPTION_COUNT + sizeof own / sizeof *own];
+    cc_view_options_init(&j->crowd.view, options);
+    memcpy(options + CC_VIEW_OPTION_COUNT, own, sizeof own);
+    const cc_command command = {"conicast-load",
+                                "Flies viewers through a served world, and reports their delays and bytes.",
+                                options};
+    int status = cc_options_read(&command, count, arguments);
+    j->crowd.viewer_count = (size_t)viewers;
+    return status;
+}
+
+static bool check_usage(job *j, cc_wire_error *error)
+{
+    cc_stream_url url;
+    if (!j->snapshot_folder != !j->snapshot_times)
+        return cc_wire_fail(error, "--snapshots and --snapshot-at go together");
+    return cc_stream_url_of(j->crowd.view.url, &url, error) &&
+           (!j->snapshot_times || cc_moments_parse(&j->crowd, j->snapshot_times, error));
+}
+
+/* Asks for no more than is needed, since libwebsockets sizes its tables by the limit. */
+static bool allow_sockets(size_t count, cc_wire_error *error)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= count + SPARE_FILES)
+        return true;
+    limit.rlim_cur = count + SPARE_FILES;
+    return setrlimit(RLIMIT_NOFILE, &limit) == 0 ||
+           cc_wire_fail(error, "%zu viewers need %zu open files; raise the limit with ulimit -n", count,
+                        count + SPARE_FILES);
+}
+
+static bool prepare(job *j, cc_wire_error *error)
+{
+    cc_crowd *crowd = &j->crowd;
+    crowd->shows_progress = isatty(STDERR_FILENO);
+    crowd->path = j->path_file ? &j->path : NULL;
+    crowd->records = calloc(crowd->viewer_count, sizeof *crowd->records);
+    if (!crowd->records)
+        return cc_wire_fail(error, "out of memory");
+    return allow_sockets(crowd->viewer_count, error) &&
+           (!j->path_file || cc_path_load(&j->path, j->path_file, error)) &&
+           (!j->snapshot_folder || cc_moments_prepare(j->snapshot_folder, error));
+}
+
+static int report(const job *j)
+{
+    const cc_crowd *crowd = &j->crowd;
+    bool has_any_connected = false;
+    for (size_t i = 0; i < crowd->viewer_count; i++)
+        has_any_connected |= crowd->records[i].has_connected;
+
+    int status = EXIT_SUCCESS;
+    bool is_printed =
+        j->wants_json ? cc_report_json(crowd, stdout) : !has_any_connected || cc_report_text(crowd, stdout);
+    if (!is_printed || fflush(stdout) != 0)
+        status = complain(&(cc_wire_error){"cannot print the results"}, EXIT_FAILURE);
+    if (cc_report_failures(crowd, stderr) > 0)
+        status = EXIT_FAILURE;
+    cc_wire_error error;
+    for (size_t i = 0; has_any_connected && i < crowd->moment_count; i++)
+        if (!cc_moment_write(&crowd->moments[i], j->snapshot_folder, &error))
+            status = complain(&error, EXIT_FAILURE);
+    return status;
+}
+
+static int run_job(job *j)
+{
+    cc_wire_error error;
+    if (!check_usage(j, &error))
+        return complain(&error, CC_OPTIONS_USAGE_STATUS);
+    if (!prepare(j, &error) || !cc_crowd_run(&j->crowd, &error))
+        return complain(&error, EXIT_FAILURE);
+    return report(j);
+}
+
+int main(int argc, char **argv)
+{
+    signal(SIGPIPE, SIG_IGN);
+    job j = {0};
+    int status = read_options(&j, argc - 1, argv + 1);
+    if (status == CC_OPTIONS_PROCEED)
+        status = run_job(&j);
+    for (size_t i = 0; j.crowd.records && i < j.crowd.viewer_count; i++)
+        cc_wire_buffer_free(&j.crowd.records[i].cameras);
+    free(j.crowd.records);
+    cc_moments_free(&j.crowd);
+    cc_path_free(&j.path);
+    return status;
+}

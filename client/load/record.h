@@ -1,0 +1,35 @@
+/* What one viewer experienced. Times are in seconds from when it started to connect. */
+#ifndef CC_LOAD_RECORD_H
+#define CC_LOAD_RECORD_H
+
+#include "proto/buffer.h"
+#include "proto/messages.h"
+
+typedef struct cc_record {
+    bool has_connected;
+    cc_wire_error failure; /* empty unless it failed */
+    uint64_t bytes, triangles, updates;
+    double first_picture_seconds, finished_seconds; /* 0 until they happen */
+    double unanswered_seconds; /* how long the oldest camera with no update had waited at the end */
+
+    /* A double for each camera, in order of id: its delay for the first `answered_count` of them,
+     * and when it was sent for the rest. */
+    cc_wire_buffer cameras;
+    size_t answered_count;
+} cc_record;
+
+/* Ids count from 1. False when memory runs out. */
+bool cc_record_camera(cc_record *record, double seconds);
+
+/* `triangles` is what is held after the update. */
+void cc_record_update(cc_record *record, double seconds, uint32_t camera_id, bool is_finished,
+                      uint64_t triangles);
+
+void cc_record_end(cc_record *record, double seconds);
+
+static inline bool cc_record_has_failed(const cc_record *record)
+{
+    return record->failure.message[0] != '\0';
+}
+
+#endif

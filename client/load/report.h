@@ -1,0 +1,18 @@
+/* Tells people and programs how a run went. */
+#ifndef CC_LOAD_REPORT_H
+#define CC_LOAD_REPORT_H
+
+#include "client/load/crowd.h"
+
+/* One line for a terminal, which each call overwrites. */
+void cc_report_progress(const cc_crowd *crowd, double seconds, FILE *out);
+void cc_report_clear_progress(FILE *out);
+
+/* Each sorts the records' delays, and is false when memory runs out. */
+bool cc_report_text(const cc_crowd *crowd, FILE *out);
+bool cc_report_json(const cc_crowd *crowd, FILE *out);
+
+/* One line for each different reason. Returns how many viewers failed. */
+size_t cc_report_failures(const cc_crowd *crowd, FILE *out);
+
+#endif

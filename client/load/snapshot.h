@@ -1,0 +1,24 @@
+/* What a client held at one moment, kept cheaply so that it can be written out later. */
+#ifndef CC_LOAD_SNAPSHOT_H
+#define CC_LOAD_SNAPSHOT_H
+
+#include <stdio.h>
+
+#include "client/lib/client.h"
+
+typedef struct cc_snapshot {
+    cc_client_placement *placements; /* each holds a reference to its mesh */
+    size_t placement_count;
+    uint8_t (*colors)[3]; /* by material */
+} cc_snapshot;
+
+/* Copies no geometry, and does not depend on the client afterwards. False when memory runs out. */
+bool cc_snapshot_take(cc_snapshot *snapshot, const cc_client_state *state);
+
+/* Binary PLY in world space. False, with errno set, when it cannot be written. */
+bool cc_snapshot_write_ply(const cc_snapshot *snapshot, FILE *file);
+
+/* Accepts a zeroed snapshot. */
+void cc_snapshot_free(cc_snapshot *snapshot);
+
+#endif
