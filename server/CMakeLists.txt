@@ -33,9 +33,5 @@ target_include_directories(conicast_server PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(conicast_server PUBLIC conicast_engine conicast_proto conicast_options PkgConfig::uv
                       PRIVATE PkgConfig::websockets Threads::Threads)
 
-# The program links only against an engine that has its sampler.
-file(GLOB sampler_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/sample/viewer.c)
-if(sampler_sources)
-    add_executable(conicast main.c)
-    target_link_libraries(conicast PRIVATE conicast_server)
-endif()
+add_executable(conicast main.c)
+target_link_libraries(conicast PRIVATE conicast_server)

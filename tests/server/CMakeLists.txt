@@ -1,15 +1,8 @@
-if(NOT TARGET conicast)
-    return()
-endif()
-
 add_library(server_test_support STATIC programs.c peer.c)
 target_include_directories(server_test_support PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_compile_definitions(server_test_support PRIVATE BIN_DIR="${PROJECT_BINARY_DIR}/bin")
 target_link_libraries(server_test_support PRIVATE PkgConfig::cmocka PkgConfig::msgpack)
-add_dependencies(server_test_support conicast)
-if(TARGET conicast-load)
-    add_dependencies(server_test_support conicast-load)
-endif()
+add_dependencies(server_test_support conicast conicast-load)
 
 conicast_add_tests(server_test_support conicast_server PNG::PNG)
 set_tests_properties(render_command_test serve_command_test serve_stream_test PROPERTIES LABELS threaded)
