@@ -24,7 +24,7 @@ struct cc_client_hub {
 struct cc_client {
     cc_client_hub *hub;
     struct lws *socket;
-    cc_session session;
+    cc_client_session session;
     cc_wire_buffer inbox; /* a message that comes in parts */
     uint64_t received_bytes;
     char authority[sizeof((cc_stream_url *)0)->authority];
@@ -45,7 +45,7 @@ static int end_session(cc_client *client)
     for (char *at = client->reason.message; *at; at++)
         if ((unsigned char)*at < ' ' || *at == 0x7f)
             *at = ' ';
-    const cc_held *held = &client->session.held;
+    const cc_client_held *held = &client->session.held;
     if (client->is_announced && held->callbacks.on_close)
         held->callbacks.on_close(held->user, client->reason.message, client->may_retry);
     return -1;
@@ -101,7 +101,7 @@ static int write_what_is_owed(cc_client *client)
     cc_wire_buffer *outbox = &client->hub->outbox;
     cc_wire_message message;
     while (!lws_partial_buffered(client->socket)) {
-        if (!cc_session_next(&client->session, &message))
+        if (!cc_client_session_next(&client->session, &message))
             return 0;
         if (!cc_wire_encode(&message, outbox))
             return fail(client, "out of memory while writing a message", false);
@@ -129,8 +129,8 @@ static int receive(cc_client *client, const void *bytes, size_t size)
         bytes = inbox->bytes;
         size = inbox->size;
     }
-    if (!cc_session_receive(&client->session, client->hub->decoder, bytes, size, &client->reason,
-                            &client->may_retry))
+    if (!cc_client_session_receive(&client->session, client->hub->decoder, bytes, size, &client->reason,
+                                   &client->may_retry))
         return end_session(client);
     if (inbox->capacity > KEPT_INBOX_BYTES)
         cc_wire_buffer_free(inbox);
@@ -237,7 +237,7 @@ cc_client *cc_client_connect(cc_client_hub *hub, const char *url, const cc_wire_
     }
     client->hub = hub;
     memcpy(client->authority, stream.authority, sizeof stream.authority);
-    cc_session_init(&client->session, settings, callbacks, user);
+    cc_client_session_init(&client->session, settings, callbacks, user);
     const struct lws_client_connect_info info = {
         .context = hub->context,
         .address = stream.host,
@@ -273,14 +273,14 @@ void cc_client_free(cc_client *client)
         ask_to_write(client);
         lws_set_timeout(client->socket, PENDING_TIMEOUT_USER_OK, 1);
     }
-    cc_session_free(&client->session);
+    cc_client_session_free(&client->session);
     cc_wire_buffer_free(&client->inbox);
     free(client);
 }
 
 void cc_client_set_settings(cc_client *client, const cc_wire_settings *settings)
 {
-    cc_session_set_settings(&client->session, settings);
+    cc_client_session_set_settings(&client->session, settings);
     ask_to_write(client);
 }
 
@@ -294,16 +294,16 @@ uint32_t cc_client_set_camera(cc_client *client, const cc_wire_pose *pose, const
                               const double gaze[2])
 {
     ask_to_write(client);
-    return cc_session_set_camera(&client->session, pose, size, gaze);
+    return cc_client_session_set_camera(&client->session, pose, size, gaze);
 }
 
 cc_client_state cc_client_get_state(const cc_client *client)
 {
-    const cc_held *held = &client->session.held;
+    const cc_client_held *held = &client->session.held;
     cc_client_state state = {.welcome = client->session.welcome,
                              .triangles = held->triangles,
                              .memory_bytes = held->memory_bytes,
                              .received_bytes = client->received_bytes};
-    state.placements = cc_held_placements(held, &state.placement_count);
+    state.placements = cc_client_held_placements(held, &state.placement_count);
     return state;
 }

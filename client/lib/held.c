@@ -41,7 +41,7 @@ static void *make_entry(cc_wire_buffer *table, uint32_t id, size_t entry_bytes)
     return table->bytes + needed - entry_bytes;
 }
 
-static stored_mesh *find_mesh(const cc_held *held, uint32_t id)
+static stored_mesh *find_mesh(const cc_client_held *held, uint32_t id)
 {
     return id < held->meshes.size / sizeof(stored_mesh *) ? ((stored_mesh **)held->meshes.bytes)[id] : NULL;
 }
@@ -77,14 +77,14 @@ static stored_mesh *store_mesh(const cc_wire_decoded_mesh *sent)
     return stored;
 }
 
-static bool check_material(const cc_held *held, uint32_t material, cc_wire_error *error)
+static bool check_material(const cc_client_held *held, uint32_t material, cc_wire_error *error)
 {
     return material < held->material_count ||
            cc_wire_fail(error, "material %u is used, but the welcome has only %zu", material,
                         held->material_count);
 }
 
-static bool add_mesh(cc_held *held, const cc_wire_decoded_mesh *sent, cc_wire_error *error)
+static bool add_mesh(cc_client_held *held, const cc_wire_decoded_mesh *sent, cc_wire_error *error)
 {
     if (find_mesh(held, sent->id))
         return cc_wire_fail(error, "mesh %u is sent while its id is in use", sent->id);
@@ -103,7 +103,7 @@ static bool add_mesh(cc_held *held, const cc_wire_decoded_mesh *sent, cc_wire_er
     return true;
 }
 
-static bool forget_mesh(cc_held *held, uint32_t id, cc_wire_error *error)
+static bool forget_mesh(cc_client_held *held, uint32_t id, cc_wire_error *error)
 {
     stored_mesh *stored = find_mesh(held, id);
     if (!stored || stored->placement_count)
@@ -118,7 +118,7 @@ static bool forget_mesh(cc_held *held, uint32_t id, cc_wire_error *error)
 }
 
 /* False when no placement has that id. The last placement fills the gap. */
-static bool remove_placement(cc_held *held, uint32_t id)
+static bool remove_placement(cc_client_held *held, uint32_t id)
 {
     uint32_t *slots = (uint32_t *)held->slots.bytes;
     if (id >= held->slots.size / sizeof *slots || !slots[id])
@@ -134,7 +134,7 @@ static bool remove_placement(cc_held *held, uint32_t id)
     return true;
 }
 
-static bool drop_placement(cc_held *held, uint32_t id, cc_wire_error *error)
+static bool drop_placement(cc_client_held *held, uint32_t id, cc_wire_error *error)
 {
     if (!remove_placement(held, id))
         return cc_wire_fail(error, "placement %u is dropped, but is not held", id);
@@ -143,7 +143,7 @@ static bool drop_placement(cc_held *held, uint32_t id, cc_wire_error *error)
     return true;
 }
 
-static bool add_placement(cc_held *held, const cc_wire_placement *sent, cc_wire_error *error)
+static bool add_placement(cc_client_held *held, const cc_wire_placement *sent, cc_wire_error *error)
 {
     stored_mesh *stored = find_mesh(held, sent->mesh);
     if (!stored)
@@ -174,7 +174,7 @@ static bool check_budget(uint64_t used, uint64_t budget, const char *unit, cc_wi
            cc_wire_fail(error, "%" PRIu64 " %s are held, over the budget of %" PRIu64, used, unit, budget);
 }
 
-bool cc_held_apply(cc_held *held, const cc_wire_decoded_batch *batch, cc_wire_error *error)
+bool cc_client_held_apply(cc_client_held *held, const cc_wire_decoded_batch *batch, cc_wire_error *error)
 {
     bool is_valid = true;
     for (size_t i = 0; is_valid && i < batch->dropped_count; i++)
@@ -189,13 +189,13 @@ bool cc_held_apply(cc_held *held, const cc_wire_decoded_batch *batch, cc_wire_er
            check_budget(held->memory_bytes, held->memory_budget_bytes, "bytes", error);
 }
 
-const cc_client_placement *cc_held_placements(const cc_held *held, size_t *count)
+const cc_client_placement *cc_client_held_placements(const cc_client_held *held, size_t *count)
 {
     *count = held->placements.size / sizeof(cc_client_placement);
     return (const cc_client_placement *)held->placements.bytes;
 }
 
-void cc_held_free(cc_held *held)
+void cc_client_held_free(cc_client_held *held)
 {
     for (uint32_t id = 0; id < held->meshes.size / sizeof(stored_mesh *); id++) {
         const stored_mesh *stored = find_mesh(held, id);

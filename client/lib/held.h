@@ -7,7 +7,7 @@
 #include "proto/buffer.h"
 
 /* Start it zeroed, apart from the first five members. */
-typedef struct cc_held {
+typedef struct cc_client_held {
     cc_client_callbacks callbacks; /* it calls on_mesh and on_placement */
     void *user;
     size_t material_count;
@@ -17,15 +17,15 @@ typedef struct cc_held {
     cc_wire_buffer placements; /* of cc_client_placement, with no gaps */
     cc_wire_buffer slots;      /* by placement id, a uint32_t: its position above plus 1, or 0 */
     cc_wire_buffer meshes;     /* by mesh id, a pointer or NULL */
-} cc_held;
+} cc_client_held;
 
 /* False when the batch names what is not held, breaks a budget, or memory runs out. The changes before
  * the fault then stay, and every placement still has its mesh. */
-bool cc_held_apply(cc_held *held, const cc_wire_decoded_batch *batch, cc_wire_error *error);
+bool cc_client_held_apply(cc_client_held *held, const cc_wire_decoded_batch *batch, cc_wire_error *error);
 
-const cc_client_placement *cc_held_placements(const cc_held *held, size_t *count);
+const cc_client_placement *cc_client_held_placements(const cc_client_held *held, size_t *count);
 
 /* Makes no callbacks. */
-void cc_held_free(cc_held *held);
+void cc_client_held_free(cc_client_held *held);
 
 #endif

@@ -10,33 +10,33 @@ static double now_seconds(void)
     return (double)uv_hrtime() * 1e-9;
 }
 
-void cc_session_init(cc_session *session, const cc_wire_settings *settings,
-                     const cc_client_callbacks *callbacks, void *user)
+void cc_client_session_init(cc_client_session *session, const cc_wire_settings *settings,
+                            const cc_client_callbacks *callbacks, void *user)
 {
-    *session = (cc_session){.held = {.callbacks = *callbacks, .user = user}, .owes_hello = true};
-    cc_session_set_settings(session, settings);
+    *session = (cc_client_session){.held = {.callbacks = *callbacks, .user = user}, .owes_hello = true};
+    cc_client_session_set_settings(session, settings);
 }
 
-void cc_session_free(cc_session *session)
+void cc_client_session_free(cc_client_session *session)
 {
-    cc_held_free(&session->held);
+    cc_client_held_free(&session->held);
     free(session->welcome);
 }
 
-void cc_session_set_settings(cc_session *session, const cc_wire_settings *settings)
+void cc_client_session_set_settings(cc_client_session *session, const cc_wire_settings *settings)
 {
     session->settings = *settings;
     session->owes_settings = true;
     /* An update does not say which settings it was made for, so only the largest budgets are sure to hold. */
-    cc_held *held = &session->held;
+    cc_client_held *held = &session->held;
     if (settings->triangles > held->triangle_budget)
         held->triangle_budget = settings->triangles;
     if (settings->memory_bytes > held->memory_budget_bytes)
         held->memory_budget_bytes = settings->memory_bytes;
 }
 
-uint32_t cc_session_set_camera(cc_session *session, const cc_wire_pose *pose, const uint32_t size[2],
-                               const double gaze[2])
+uint32_t cc_client_session_set_camera(cc_client_session *session, const cc_wire_pose *pose,
+                                      const uint32_t size[2], const double gaze[2])
 {
     cc_wire_error ignored;
     if (!cc_wire_pose_check(pose, &ignored))
@@ -54,7 +54,7 @@ static bool settle(bool *is_owed)
     return was_owed;
 }
 
-bool cc_session_next(cc_session *session, cc_wire_message *message)
+bool cc_client_session_next(cc_client_session *session, cc_wire_message *message)
 {
     if (settle(&session->owes_hello))
         *message = (cc_wire_message){.type = CC_WIRE_HELLO};
@@ -99,21 +99,21 @@ static cc_wire_welcome *copy_welcome(const cc_wire_welcome *sent)
     return copy;
 }
 
-static bool take_welcome(cc_session *session, const cc_wire_welcome *welcome, cc_wire_error *error)
+static bool take_welcome(cc_client_session *session, const cc_wire_welcome *welcome, cc_wire_error *error)
 {
     if (session->welcome)
         return cc_wire_fail(error, "a second welcome came");
     session->welcome = copy_welcome(welcome);
     if (!session->welcome)
         return cc_wire_fail(error, "out of memory while keeping the welcome");
-    cc_held *held = &session->held;
+    cc_client_held *held = &session->held;
     held->material_count = welcome->material_count;
     if (held->callbacks.on_welcome)
         held->callbacks.on_welcome(held->user, session->welcome);
     return true;
 }
 
-static bool take_update(cc_session *session, cc_wire_decoder *decoder, const cc_wire_update *update,
+static bool take_update(cc_client_session *session, cc_wire_decoder *decoder, const cc_wire_update *update,
                         cc_wire_error *error)
 {
     if (!session->welcome)
@@ -126,10 +126,10 @@ static bool take_update(cc_session *session, cc_wire_decoder *decoder, const cc_
     cc_wire_decoded_batch batch;
     if (!cc_wire_unpack_batch(decoder, update, &batch, error))
         return false;
-    cc_held *held = &session->held;
+    cc_client_held *held = &session->held;
     if (held->callbacks.before_update)
         held->callbacks.before_update(held->user);
-    if (!cc_held_apply(held, &batch, error))
+    if (!cc_client_held_apply(held, &batch, error))
         return false;
     session->applied_update++;
     if (held->callbacks.after_update)
@@ -137,8 +137,8 @@ static bool take_update(cc_session *session, cc_wire_decoder *decoder, const cc_
     return true;
 }
 
-bool cc_session_receive(cc_session *session, cc_wire_decoder *decoder, const void *bytes, size_t size,
-                        cc_wire_error *error, bool *may_retry)
+bool cc_client_session_receive(cc_client_session *session, cc_wire_decoder *decoder, const void *bytes,
+                               size_t size, cc_wire_error *error, bool *may_retry)
 {
     cc_wire_message message;
     cc_wire_error cause;

@@ -5,31 +5,31 @@
 #include "client/lib/held.h"
 #include "proto/decode.h"
 
-typedef struct cc_session {
-    cc_held held; /* also keeps the callbacks */
+typedef struct cc_client_session {
+    cc_client_held held; /* also keeps the callbacks */
     cc_wire_welcome *welcome;
     cc_wire_settings settings;
     cc_wire_camera camera;
     uint64_t applied_update, acked_update;
     bool owes_hello, owes_settings, owes_camera, owes_ping;
-} cc_session;
+} cc_client_session;
 
-void cc_session_init(cc_session *session, const cc_wire_settings *settings,
-                     const cc_client_callbacks *callbacks, void *user);
-void cc_session_free(cc_session *session);
+void cc_client_session_init(cc_client_session *session, const cc_wire_settings *settings,
+                            const cc_client_callbacks *callbacks, void *user);
+void cc_client_session_free(cc_client_session *session);
 
-void cc_session_set_settings(cc_session *session, const cc_wire_settings *settings);
+void cc_client_session_set_settings(cc_client_session *session, const cc_wire_settings *settings);
 
 /* As cc_client_set_camera(). */
-uint32_t cc_session_set_camera(cc_session *session, const cc_wire_pose *pose, const uint32_t size[2],
-                               const double gaze[2]);
+uint32_t cc_client_session_set_camera(cc_client_session *session, const cc_wire_pose *pose,
+                                      const uint32_t size[2], const double gaze[2]);
 
 /* Takes the next message to send. False when none is owed. */
-bool cc_session_next(cc_session *session, cc_wire_message *message);
+bool cc_client_session_next(cc_client_session *session, cc_wire_message *message);
 
 /* Handles one message from the server. False when the session is over, because the server
  * said so or broke the protocol; `may_retry` is set only in the first case. */
-bool cc_session_receive(cc_session *session, cc_wire_decoder *decoder, const void *bytes, size_t size,
-                        cc_wire_error *error, bool *may_retry);
+bool cc_client_session_receive(cc_client_session *session, cc_wire_decoder *decoder, const void *bytes,
+                               size_t size, cc_wire_error *error, bool *may_retry);
 
 #endif
