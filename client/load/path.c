@@ -140,14 +140,14 @@ static bool add_key(reader *r, cc_path *path, const cc_wire_text fields[COLUMNS]
            (cc_wire_buffer_append(&path->keys, &row, sizeof row) || cc_wire_fail(&r->cause, "out of memory"));
 }
 
-/* Skips a row that is empty or starts with '#'. */
+/* Skips a row that is empty or starts with "# ". The space tells a comment from a spreadsheet's #REF!. */
 static bool read_row(reader *r, cc_path *path)
 {
     cc_wire_text fields[COLUMNS], field;
     for (size_t column = 0; column < COLUMNS; column++)
         fields[column] = cc_wire_text_of("");
     r->line = r->csv.line;
-    bool is_comment = *r->csv.at == '#';
+    bool is_comment = r->csv.end - r->csv.at >= 2 && memcmp(r->csv.at, "# ", 2) == 0;
     size_t width = 0, last_filled = 0;
     for (bool has_more = true; has_more;) {
         has_more = cc_csv_field(&r->csv, &field);

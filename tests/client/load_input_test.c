@@ -40,7 +40,8 @@ TEST(a_bad_path_is_refused_by_line_and_cause)
     static const char *const cases[][2] = {
         {"", "p.csv:1: expected the header"},
         {"t,eye_x\n", "no column \"eye_y\""},
-        {HEADER, "no rows"},
+        {HEADER "# A comment, and no more", "no rows"},
+        {HEADER "#REF!,1,0,0,0,0,0,0,0,1,45", "t must be a number"},
         {HEADER "0,nan,0,0,0,0,0,0,0,1,45", "p.csv:2: eye_x must be a number"},
         {HEADER "0,1,5,0,0,0,0,0,0,0,1,45", "12 fields"},
         {HEADER "1,1,0,0,0,0,0,0,0,1,45\n0,1,0,0,0,0,0,0,0,1,45", "p.csv:3: t goes back"},
