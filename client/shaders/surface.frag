@@ -23,8 +23,8 @@ uniform vec3 ground_light;
 
 out vec4 color;
 
-const vec3 SUN_LIGHT = vec3(1.0, 0.94, 0.84) * 0.95;
-const float HEADLIGHT = 0.14;
+const vec3 SUN_LIGHT = vec3(1.0, 0.94, 0.84) * 0.85;
+const float HEADLIGHT = 0.1;
 
 /* Near an outline a smooth normal may lean away from the eye, so there the triangle's own plane
  * says which side is seen. */
@@ -78,7 +78,7 @@ vec3 radiance(vec3 n, vec3 to_eye)
 /* Leaves middle tones alone, rolls the rest off towards 1 and lets the brightest fade to white. */
 vec3 tone_map(vec3 c)
 {
-    const float knee = 0.6;
+    const float knee = 0.7;
     float peak = max(c.r, max(c.g, c.b));
     if (peak <= knee)
         return c;

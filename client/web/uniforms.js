@@ -34,7 +34,7 @@ function sunOf(world) {
     const camera = axesOf(world.camera);
     const level = add(camera.right, up, -dot(camera.right, up));
     const right = length(level) > 0.1 ? unit(level) : camera.up;
-    return unit(add(add(scale(up, 0.72), right, -0.55), cross(right, up), 0.42));
+    return unit(add(add(scale(up, 0.72), right, -0.62), cross(right, up), 0.3));
 }
 
 /** @param {Welcome} world */
@@ -49,7 +49,7 @@ export function lightUniforms(world) {
         up: unit(world.up),
         sun: sunOf(world),
         background,
-        sky_light: add([0.4, 0.4, 0.4], hue, 0.14),
+        sky_light: add([0.32, 0.32, 0.32], hue, 0.11),
         ground_light: add([0.13, 0.115, 0.1], hue, 0.02),
     };
 }
