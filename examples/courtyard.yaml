@@ -3,7 +3,7 @@
 conicast: 1
 name: Castle courtyard
 background: "#bcd6ee"
-camera: {eye: [5.2, -10.6, 2.1], look: [-0.6, 2, 3.3], fov: 52}
+camera: {eye: [5.6, -12, 1.9], look: [-0.6, 2, 4.1], fov: 56}
 
 materials:
   grass: {color: "#6f9a4b", gloss: 0.05}
@@ -61,7 +61,6 @@ parts:
     children:
       - {use: window, translate: [0, -1.98, 6.4]}
       - {use: window, translate: [0, 1.98, 6.4]}
-      - {use: window, translate: [0, -2.07, 3.2]}
   tower:
     children:
       - {cone: {radii: [2.25, 2], height: 8.4}, translate: [0, 0, 4.2]}
@@ -295,7 +294,6 @@ nodes:
       - {use: arch, translate: [6, 0, 0]}
       - name: roof # a hyperbolic cylinder
         quadric: {yy: 0.5, zz: -1, c: 0.1}
-        invert: true
         clip: {x: [-7.9, 7.9], y: [-1.9, 1.9], z: [-1.38, 0]}
         translate: [0, 1.3, 5.38]
         material: tile
@@ -346,7 +344,7 @@ nodes:
   - {use: tree, translate: [10.4, 8.5, 0], rotate: [0, 0, 70], scale: 1.35}
   - {use: tree, translate: [10, -7, 0], rotate: [0, 0, 200]}
   - {use: tree, translate: [-6.6, -8.5, 0], rotate: [0, 0, 130]}
-  - {use: lamp, translate: [2.6, 5.4, 0]}
+  - {use: lamp, translate: [2.4, 3.6, 0]}
   - {use: lamp, translate: [-5.6, 4.4, 0]}
-  - {use: lamp, translate: [-2.3, -7.4, 0]}
-  - {name: knight, use: knight, translate: [4.5, -6.2, 0.04], rotate: [0, 0, -8], scale: 1.15}
+  - {use: lamp, translate: [-2.3, -9.4, 0]}
+  - {name: knight, use: knight, translate: [5.3, -6.7, 0.04], rotate: [0, 0, -14], scale: 1.15}

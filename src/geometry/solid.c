@@ -19,6 +19,26 @@ cc_truth cc_term_truth(const cc_term *term, const cc_truth *inside)
     return result;
 }
 
+cc_truth cc_term_prune(const cc_term *term, const cc_truth *inside, cc_term **out)
+{
+    cc_term *start = (*out)++;
+    cc_truth decisive = term->operation == CC_ALL ? CC_NO : CC_YES;
+    for (const cc_term *operand = term + 1, *end = cc_term_after(term); operand < end;
+         operand = cc_term_after(operand)) {
+        cc_truth truth = operand->operation < CC_ALL ? cc_term_truth(operand, inside)
+                                                     : cc_term_prune(operand, inside, out);
+        if (truth == decisive) {
+            *out = start;
+            return decisive;
+        }
+        if (truth == CC_MAYBE && operand->operation < CC_ALL)
+            *(*out)++ = *operand;
+    }
+    *start = (cc_term){term->operation, (uint32_t)(*out - start - 1)};
+    *out -= start->value == 0;
+    return start->value ? CC_MAYBE : CC_YES - decisive;
+}
+
 cc_truth cc_solid_face_truth(const cc_solid *solid, uint32_t surface, cc_truth *inside, bool *faces_out)
 {
     inside[surface] = CC_YES;

@@ -8,11 +8,11 @@
 
 #include "geometry/quadric.h"
 
-enum { CC_MAX_SURFACES = 1024 };
+enum { CC_MAX_SURFACES = 1024, CC_MAX_TERMS = 8192 };
 
 typedef enum cc_operation { CC_INSIDE, CC_OUTSIDE, CC_ALL, CC_ANY } cc_operation;
 
-/* A formula is an array of terms, each followed by its operands. */
+/* A formula is an array of terms, each followed by its operands. The first is CC_ALL or CC_ANY. */
 typedef struct cc_term {
     cc_operation operation;
     uint32_t value; /* a surface's index; for CC_ALL and CC_ANY, how many terms lie under this one */
@@ -28,7 +28,8 @@ typedef struct cc_solid {
     cc_surface *surfaces;
     cc_term *terms;
     uint32_t surface_count;
-    cc_box bounds; /* around all faces */
+    bool is_closed; /* false for a shell, whose faces may have free edges */
+    cc_box bounds;  /* around all faces */
 } cc_solid;
 
 /* Kleene's logic: in this order, "and" is the least and "or" the greatest. */
@@ -41,6 +42,9 @@ static inline const cc_term *cc_term_after(const cc_term *term)
 
 /* `inside` says, for each surface, whether the point is inside it. */
 cc_truth cc_term_truth(const cc_term *term, const cc_truth *inside);
+
+/* The same, and for CC_MAYBE it also writes at *out what is left of the formula, and moves *out past that. */
+cc_truth cc_term_prune(const cc_term *term, const cc_truth *inside, cc_term **out);
 
 /* Whether such a point of `surface` is on a face. For CC_YES, *faces_out says whether the
  * surface's gradient points out of the solid. inside[surface] is overwritten. */

@@ -24,7 +24,8 @@ static double tolerance_of(const exporter *state, const cc_box *bounds, const cc
         sides.at[i] *= cc_length(world_from_shape->axis[i]);
     double least = cc_largest(sides);
     for (int i = 0; i < 3; i++)
-        least = cc_min(least, cc_max(sides.at[i], cc_largest(sides) / 100));
+        if (sides.at[i] > 1e-9 * cc_largest(sides))
+            least = cc_min(least, cc_max(sides.at[i], 1e-4 * cc_largest(sides)));
     cc_box all = cc_box_intersection(&state->scene->facts.bounds, &state->options->box);
     return cc_clamp(cc_box_is_empty(&all) ? 0 : cc_length(cc_box_half(&all)) / 20000, least / 2500,
                     least / 200);
@@ -36,7 +37,7 @@ static bool mesh_within_box(exporter *state, const cc_leaf *leaf, const cc_affin
     const cc_solid *solid = &leaf->shape->solid;
     size_t terms = (size_t)(cc_term_after(solid->terms) - solid->terms);
     cc_solid cut = {calloc(solid->surface_count + 6, sizeof(cc_surface)), calloc(terms + 7, sizeof(cc_term)),
-                    solid->surface_count, CC_NOWHERE};
+                    solid->surface_count, .is_closed = false};
     bool is_done = cut.surfaces && cut.terms && solid->surface_count + 6 <= CC_MAX_SURFACES;
     cc_mesh_clear(&state->local);
     state->local_key = 0;

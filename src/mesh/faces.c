@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "mesh/seams.h"
 #include "mesh/trim.h"
 
 static const double most_squares = 1 << 24;
@@ -94,6 +95,7 @@ static void add_cell(cc_trimmer *trimmer, const cc_cell *cell, const cc_cell *do
 
 void cc_mesh_solid(cc_mesh *mesh, const cc_solid *solid, double tolerance)
 {
+    uint32_t face_ends[CC_MAX_SURFACES];
     for (uint32_t face = 0; face < solid->surface_count; face++) {
         cc_chart chart = {.form = cc_canonical_of(&solid->surfaces[face].quadric)};
         cc_trimmer trimmer = {
@@ -102,7 +104,12 @@ void cc_mesh_solid(cc_mesh *mesh, const cc_solid *solid, double tolerance)
         for (chart.sheet = 0; chart.sheet < cc_chart_sheet_count(chart.form.family); chart.sheet++)
             if (cc_chart_domain(&chart, &solid->surfaces[face].bounds, &domain))
                 add_cell(&trimmer, &domain, NULL);
+        face_ends[face] = (uint32_t)mesh->points.count;
+        /* Faces that touch smoothly have equal normals, but must not share vertices. */
+        cc_map_clear(&mesh->vertex_of_hash);
     }
+    if (!mesh->has_failed && mesh->corners.count)
+        cc_mesh_close_seams(mesh, solid, face_ends, tolerance);
 }
 
 void cc_mesh_cell(cc_mesh *mesh, const cc_solid *solid, const cc_face_cell *piece, double tolerance)

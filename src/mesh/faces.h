@@ -13,7 +13,8 @@ typedef struct cc_face_cell {
     cc_cell cell;
 } cc_face_cell;
 
-/* Adds all faces of a bounded solid. Every vertex lies on its surface and within its trims. */
+/* Fills an empty mesh with all faces of a bounded solid. Every vertex lies on its surface and within its
+ * trims. */
 void cc_mesh_solid(cc_mesh *mesh, const cc_solid *solid, double tolerance);
 
 /* Adds one cell, made so that no crack shows between it and its neighbours, whatever their tolerances. */

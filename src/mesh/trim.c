@@ -175,13 +175,19 @@ static cc_vec exit_of(const vertex corner[3], cc_vec normal, cc_vec start, cc_ve
     return cc_add_scaled(start, direction, isfinite(reach) ? cc_max(reach, 0) : 0);
 }
 
-/* Whether a later trim passes between a chord and its arc, as the far side of a thin wall does. */
-static bool hides_later_border(const cutter *cut, cc_vec on_chord, cc_vec on_arc)
+/* Whether a later trim passes through the sliver between a chord and its arc, as the far side of a thin
+ * wall does, or the border at a corner. It would put points there, on the wrong side of this one. */
+static bool hides_later_border(const cutter *cut, const cc_vec sliver[4])
 {
     const cc_trimmer *trimmer = cut->trimmer;
     for (uint32_t i = cut->position + 1; i < trimmer->trim_count; i++) {
-        const cc_quadric *q = quadric_of(trimmer, trimmer->trims[i]);
-        if (snapped_value(trimmer, q, on_chord) * snapped_value(trimmer, q, on_arc) < 0)
+        double least = 0, most = 0;
+        for (int j = 0; j < 4; j++) {
+            double value = snapped_value(trimmer, quadric_of(trimmer, trimmer->trims[i]), sliver[j]);
+            least = cc_min(least, value);
+            most = cc_max(most, value);
+        }
+        if (least < 0 && most > 0)
             return true;
     }
     return false;
@@ -217,7 +223,8 @@ static void follow_border(const cutter *cut, const vertex corner[3], vertex from
     }
     double bow = is_found ? cc_length(cc_cross(cc_unit(chord), cc_sub(arc.point, centre))) : 0;
     if (bow > trimmer->tolerance * (1 + 1e-9) ||
-        (bow > trimmer->tolerance / 1024 && hides_later_border(cut, middle.point, arc.point))) {
+        (bow > trimmer->tolerance / 1024 &&
+         hides_later_border(cut, (const cc_vec[4]){from.point, to.point, middle.point, arc.point}))) {
         follow_border(cut, corner, from, marked(cut, arc), depth + 1, points);
         follow_border(cut, corner, marked(cut, arc), to, depth + 1, points);
     } else if (!cc_list_push(points, to)) {

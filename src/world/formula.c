@@ -4,7 +4,7 @@
 
 #include "geometry/canonical.h"
 
-enum { MOST_TERMS = 1 << 16, DEEPEST_OPERAND = 256 };
+enum { DEEPEST_OPERAND = 256 };
 
 typedef struct writer {
     cc_formula *formula;
@@ -32,8 +32,8 @@ static void fail(writer *out, const cc_node *node, const char *cause)
 
 static void add_term(writer *out, cc_operation operation, uint32_t value)
 {
-    if (out->formula->terms.count >= MOST_TERMS)
-        fail(out, out->top, "the solid has more than 65536 terms");
+    if (out->formula->terms.count >= CC_MAX_TERMS)
+        fail(out, out->top, "the solid has more than 8192 terms");
     else if (!cc_list_push(&out->formula->terms, (cc_term){operation, value}))
         fail(out, out->top, "out of memory");
 }
@@ -247,16 +247,11 @@ static void add_patch(writer *out, context at, const cc_cuts *cuts)
     end_operation(out, all);
 }
 
-static bool is_shell(const cc_node *node)
-{
-    return node->shell || (node->cuts && node->cuts->has_patch);
-}
-
 static void add_cut_shape(writer *out, context at, const cc_node *node)
 {
     uint32_t all = begin_operation(out, &at, CC_ALL);
     cc_node own = *node;
-    own.shell = is_shell(node);
+    own.shell = cc_node_is_shell(node);
     add_shape(out, negated(at, node->invert), &own);
     if (node->cuts) {
         context cut = own.shell ? hidden(at) : at;
@@ -278,7 +273,7 @@ static void add_operand(writer *out, context at, const cc_node *node)
         fail(out, node, "the solid's operands nest more than 256 deep");
     if (!cc_affine_invert(&at.top_from_local, &at.local_from_top))
         fail(out, node, "the scale is too large or too small to compute with");
-    if (is_shell(node))
+    if (cc_node_is_shell(node))
         fail(out, node, "a shell or patch has no inside, so it cannot be part of a solid");
     if (node->material != CC_NONE)
         fail(out, node,

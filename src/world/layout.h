@@ -37,7 +37,6 @@ typedef struct cc_shape {
     bool is_rod;         /* a tube, or the same with ends */
     bool is_flat;        /* all its surfaces are planes */
     bool is_convex;      /* its formula is one CC_ALL of sides of different surfaces */
-    bool is_closed;      /* all its surfaces are drawn */
 } cc_shape;
 
 typedef struct cc_mount {

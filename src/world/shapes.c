@@ -48,12 +48,10 @@ static void describe(cc_shape *shape, const cc_node *node, bool is_standard)
 {
     const cc_solid *solid = &shape->solid;
     shape->bounds = solid->bounds;
-    shape->is_flat = shape->is_closed = true;
+    shape->is_flat = true;
     shape->is_convex = solid->terms[0].value == solid->surface_count;
-    for (uint32_t i = 0; i < solid->surface_count; i++) {
+    for (uint32_t i = 0; i < solid->surface_count; i++)
         shape->is_flat &= cc_quadric_is_plane(&solid->surfaces[i].quadric);
-        shape->is_closed &= solid->surfaces[i].is_drawn;
-    }
     shape->is_rod = is_standard && node->shape == CC_KEY_CONE;
     if (shape->is_rod) {
         shape->end_radii[0] = node->size[0];
@@ -72,7 +70,8 @@ static const cc_shape *add_shape(cc_shape_store *store, const cc_node *node, boo
         .surfaces =
             cc_arena_copy(store->arena, formula->surfaces.items, formula->surfaces.count, sizeof(cc_surface)),
         .terms = cc_arena_copy(store->arena, formula->terms.items, formula->terms.count, sizeof(cc_term)),
-        .surface_count = (uint32_t)formula->surfaces.count};
+        .surface_count = (uint32_t)formula->surfaces.count,
+        .is_closed = !cc_node_is_shell(node)};
     if (!shape || !solid.surfaces || !solid.terms || !cc_list_push(&store->shapes, shape) ||
         !cc_map_put(&store->index_of_hash, hash, (uint32_t)store->shapes.count - 1))
         return NULL;

@@ -104,6 +104,11 @@ typedef struct cc_world {
     cc_nodes nodes;
 } cc_world;
 
+static inline bool cc_node_is_shell(const cc_node *node)
+{
+    return node->shell || (node->cuts && node->cuts->has_patch);
+}
+
 cc_affine cc_node_parent_from_local(const cc_node *node);
 
 /* Frees the arena, and the world itself, which comes from malloc(). Accepts NULL. */

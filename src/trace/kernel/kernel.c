@@ -2,6 +2,7 @@
 #include "trace/kernel.h"
 
 #include "trace/kernel/culling.h"
+#include "trace/kernel/solids.h"
 
 #define JOINED(a, b) a##b
 #define SYMBOL(name) JOINED(cc_kernel_, name)

@@ -5,13 +5,6 @@
 
 #include "trace/kernel/crossings.h"
 
-typedef struct solid_scratch {
-    wide roots[CC_MAX_SURFACES][2];
-    mask inside[CC_MAX_SURFACES];
-    crossings surfaces[CC_MAX_SURFACES];
-    bool may_show[CC_MAX_SURFACES];
-} solid_scratch;
-
 /* One shape's turn at a block. */
 typedef struct target {
     cc_block *block;
@@ -108,103 +101,6 @@ INLINE bool meet_trimmed_wall(const target *to, const rays *local, const cc_soli
         }
         keep(block, slot, wins, best, to->hit);
         won |= wins;
-    }
-    return any(won);
-}
-
-/* Each crossing on the way from the eye swaps sides. Ties go by index, so that all surfaces agree on
- * one order and no ray slips through an edge. */
-INLINE mask inside_at(const solid_scratch *scratch, uint32_t surface, uint32_t own, wide nearness)
-{
-    const wide *roots = scratch->roots[surface];
-    mask crossed = surface < own ? at_least(roots[0], nearness) ^ at_least(roots[1], nearness)
-                                 : above(roots[0], nearness) ^ above(roots[1], nearness);
-    return crossed ^ every_lane(scratch->surfaces[surface].has_eye_inside);
-}
-
-static mask term_holds(const cc_term *term, const mask *inside)
-{
-    mask result = every_lane(term->operation == CC_ALL);
-    for (const cc_term *operand = term + 1; operand < cc_term_after(term); operand = cc_term_after(operand)) {
-        mask holds = every_lane(operand->operation == CC_OUTSIDE);
-        if (operand->operation >= CC_ALL)
-            holds = term_holds(operand, inside);
-        else
-            holds ^= inside[operand->value];
-        result = term->operation == CC_ALL ? result & holds : result | holds;
-    }
-    return result;
-}
-
-INLINE mask on_face(solid_scratch *scratch, const cc_shape *shape, uint32_t own, wide nearness, mask lanes)
-{
-    const cc_solid *solid = &shape->solid;
-    if (shape->is_convex) {
-        for (uint32_t i = 0; i < solid->surface_count && any(lanes); i++)
-            if (i != own)
-                lanes &= inside_at(scratch, i, own, nearness) ^
-                         every_lane(solid->terms[1 + i].operation == CC_OUTSIDE);
-        return lanes;
-    }
-    for (uint32_t i = 0; i < solid->surface_count; i++)
-        scratch->inside[i] = inside_at(scratch, i, own, nearness);
-    scratch->inside[own] = every_lane(true);
-    mask within = term_holds(solid->terms, scratch->inside);
-    scratch->inside[own] = every_lane(false);
-    return lanes & (within ^ term_holds(solid->terms, scratch->inside));
-}
-
-static void set_surfaces(solid_scratch *scratch, const cc_shape *shape, const rays *local,
-                         const cc_block *block)
-{
-    const cc_solid *solid = &shape->solid;
-    bool is_eye_outside = false;
-    for (uint32_t i = 0; i < solid->surface_count; i++) {
-        crossings *surface = &scratch->surfaces[i];
-        if (cc_quadric_is_plane(&solid->surfaces[i].quadric))
-            set_plane(surface, &solid->surfaces[i].quadric, local, block);
-        else
-            set_curved(surface, &solid->surfaces[i].quadric, local, block);
-        scratch->may_show[i] = !cc_box_is_empty(&solid->surfaces[i].bounds);
-        is_eye_outside |= isfinite(surface->inverse_c) &&
-                          surface->has_eye_inside == (solid->terms[1 + i].operation == CC_OUTSIDE);
-    }
-    /* From outside a closed solid, a plane that faces away is always hidden. */
-    for (uint32_t i = 0; shape->is_convex && shape->is_closed && is_eye_outside && i < solid->surface_count;
-         i++)
-        if (scratch->surfaces[i].is_plane &&
-            scratch->surfaces[i].has_eye_inside == (solid->terms[1 + i].operation == CC_INSIDE))
-            scratch->may_show[i] = false;
-}
-
-static bool meet_solid(const target *to, const rays *local, const cc_shape *shape, solid_scratch *scratch)
-{
-    cc_block *block = to->block;
-    uint32_t count = shape->solid.surface_count;
-    set_surfaces(scratch, shape, local, block);
-    mask won = every_lane(false);
-    wide x, y;
-    FOR_EACH_PACKET (to) {
-        for (uint32_t i = 0; i < count; i++) {
-            const crossings *surface = &scratch->surfaces[i];
-            wide *roots = scratch->roots[i];
-            roots[0] = surface->is_plane ? plane_nearness(surface, x, y) : spread(NAN);
-            roots[1] = spread(NAN);
-            if (surface->is_plane)
-                continue;
-            wide discriminant = quadratic_at(&surface->discriminant, x, y);
-            if (any(above(discriminant, spread(0))))
-                curved_nearness(surface, discriminant, x, y, roots);
-        }
-        for (uint32_t i = 0; i < 2 * count; i++) {
-            wide nearness = scratch->roots[i / 2][i % 2];
-            mask wins = is_nearer(nearness, nearness_at(block, slot));
-            if (!scratch->may_show[i / 2] || !any(wins))
-                continue;
-            wins = on_face(scratch, shape, i / 2, nearness, wins);
-            keep(block, slot, wins, nearness, to->hit | i / 2);
-            won |= wins;
-        }
     }
     return any(won);
 }

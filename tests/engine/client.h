@@ -1,0 +1,281 @@
+/* A viewer driven directly, with a client that checks each delta against the protocol's rules. */
+#ifndef TESTS_ENGINE_CLIENT_H
+#define TESTS_ENGINE_CLIENT_H
+
+#include "engine/scenes.h"
+#include "sample/viewer.h"
+#include "trace/probe.h"
+
+enum { MOST_IDS = 1 << 17 };
+
+typedef struct client {
+    cc_scene *scene;
+    cc_mesh_cache *cache;
+    cc_workspace *workspace;
+    cc_viewer *viewer;
+    cc_view_settings settings;
+    cc_view view;
+    double seconds;
+    cc_compact_mesh *meshes[MOST_IDS];
+    cc_placement placements[MOST_IDS];
+    bool is_placed[MOST_IDS];
+    uint32_t id_limit;
+    uint64_t triangles, memory_bytes, numbers_received, rays;
+} client;
+
+#define UNIFORM ((cc_view_settings){1, 0, 0, false, CC_MESH_AUTO, 4000000, 1 << 28})
+#define HEADSET ((cc_view_settings){1, 8, 0.25, false, CC_MESH_AUTO, 4000000, 1 << 28})
+
+static inline void change_settings(client *c, cc_view_settings settings)
+{
+    c->settings = settings;
+    cc_viewer_set_settings(c->viewer, &settings);
+}
+
+/* Takes over the scene. */
+static inline client *open_client(cc_scene *scene, cc_view_settings settings, uint32_t width, uint32_t height)
+{
+    client *c = calloc(1, sizeof *c);
+    c->scene = scene;
+    c->cache = cc_mesh_cache_create(1 << 20);
+    c->workspace = cc_workspace_create();
+    c->viewer = cc_viewer_create(scene, c->cache);
+    c->view = (cc_view){.width = width, .height = height, .gaze = {0.5, 0.5}};
+    change_settings(c, settings);
+    return c;
+}
+
+static inline void close_client(client *c)
+{
+    for (size_t i = 0; i < MOST_IDS; i++)
+        free(c->meshes[i]);
+    cc_viewer_free(c->viewer);
+    cc_workspace_free(c->workspace);
+    cc_mesh_cache_free(c->cache);
+    cc_scene_free(c->scene);
+    free(c);
+}
+
+static inline void unplace(client *c, uint32_t id)
+{
+    assert_true(c->is_placed[id]);
+    c->triangles -= c->meshes[c->placements[id].mesh]->triangle_count;
+    c->memory_bytes -= 96;
+    c->is_placed[id] = false;
+}
+
+static inline cc_vec rounded(cc_vec v, double step)
+{
+    return step > 0 ? cc_scale(V(round(v.x / step), round(v.y / step), round(v.z / step)), step) : v;
+}
+
+/* As the protocol's forms would deliver it. */
+static inline cc_affine delivered(const cc_placement *placement)
+{
+    const cc_affine *exact = &placement->world_from_mesh;
+    double radius = rounded(V(cc_length(exact->axis[0]), 0, 0), placement->step).x;
+    cc_affine map = cc_affine_scaling(V(radius, radius, radius));
+    map.origin = rounded(exact->origin, placement->step);
+    for (int i = 0; i < 3 && placement->form != CC_FORM_BALL; i++)
+        map.axis[i] = rounded(exact->axis[i], placement->step);
+    if (placement->form == CC_FORM_ROD) {
+        map.axis[0] = cc_scale(cc_perpendicular(map.axis[2]), radius);
+        map.axis[1] = cc_cross(cc_unit(map.axis[2]), map.axis[0]);
+    }
+    return map;
+}
+
+static inline void apply_delta(client *c, const cc_delta *delta)
+{
+    for (size_t i = 0; i < delta->dropped_count; i++)
+        unplace(c, delta->dropped[i]);
+    for (const cc_new_mesh *added = delta->meshes; added < delta->meshes + delta->mesh_count; added++) {
+        assert_true(added->id < MOST_IDS && !c->meshes[added->id] && added->mesh->triangle_count > 0);
+        c->meshes[added->id] = cc_compact_copy(added->mesh);
+        c->memory_bytes += 32 * added->mesh->vertex_count + 12 * added->mesh->triangle_count;
+        c->numbers_received += 5 * added->mesh->vertex_count + 3 * added->mesh->triangle_count;
+    }
+    for (const cc_placement *placed = delta->placements; placed < delta->placements + delta->placement_count;
+         placed++) {
+        assert_true(placed->id < MOST_IDS && c->meshes[placed->mesh]);
+        if (c->is_placed[placed->id])
+            unplace(c, placed->id);
+        c->placements[placed->id] = *placed;
+        c->placements[placed->id].world_from_mesh = delivered(placed);
+        c->is_placed[placed->id] = true;
+        c->id_limit = placed->id < c->id_limit ? c->id_limit : placed->id + 1;
+        c->triangles += c->meshes[placed->mesh]->triangle_count;
+        c->memory_bytes += 96;
+        c->numbers_received += 6;
+    }
+    for (size_t i = 0; i < delta->forgotten_count; i++) {
+        cc_compact_mesh **mesh = &c->meshes[delta->forgotten[i]];
+        assert_non_null(*mesh);
+        c->memory_bytes -= 32 * (*mesh)->vertex_count + 12 * (*mesh)->triangle_count;
+        free(*mesh);
+        *mesh = NULL;
+    }
+    for (uint32_t id = 0; delta->forgotten_count && id < c->id_limit; id++)
+        assert_true(!c->is_placed[id] || c->meshes[c->placements[id].mesh]);
+    assert_at_most((double)c->triangles, (double)c->settings.triangles);
+    assert_at_most((double)c->memory_bytes, (double)c->settings.memory_bytes);
+}
+
+static inline cc_step_result step(client *c)
+{
+    cc_step_result result;
+    assert_true(cc_viewer_step(c->viewer, c->workspace, &(cc_step_input){c->seconds, 0.1, 1 << 16}, &result));
+    if (result.has_update)
+        apply_delta(c, &result.delta);
+    c->rays += result.rays;
+    return result;
+}
+
+/* Moves the camera a twentieth of a second on, and lets the viewer do what it can in that time. */
+static inline void move_to(client *c, cc_camera camera)
+{
+    c->view.id++;
+    c->view.client_seconds = c->seconds += 0.0501;
+    c->view.camera = camera;
+    cc_viewer_set_view(c->viewer, &c->view, c->seconds);
+    for (int steps = 0; step(c).wake_seconds <= c->seconds; steps++)
+        assert_true(steps < 100000);
+}
+
+static inline void finish(client *c)
+{
+    for (int steps = 0;; steps++) {
+        cc_step_result result = step(c);
+        assert_true(steps < 100000);
+        if (result.is_finished)
+            return;
+        assert_true(isfinite(result.wake_seconds));
+        c->seconds = cc_max(c->seconds, result.wake_seconds);
+    }
+}
+
+static inline void look_from(client *c, cc_vec eye, cc_vec look, double fov_degrees)
+{
+    move_to(c, (cc_camera){eye, look, V(0, 0, 1), fov_degrees});
+    finish(c);
+}
+
+/* A vertex as (x, y, 1) times its depth, with x and y in pixels. */
+static inline cc_vec projected(const cc_lens *lens, const cc_placement *placement,
+                               const cc_compact_mesh *mesh, uint32_t vertex)
+{
+    cc_vec p;
+    for (int i = 0; i < 3; i++)
+        p.at[i] = mesh->origin.at[i] + mesh->step.at[i] * mesh->positions[3 * vertex + i];
+    if (mesh->is_perspective)
+        p = cc_scale(V(p.x, p.y, 1), exp2(p.z));
+    p = cc_add(cc_affine_direction(&placement->world_from_mesh, p),
+               cc_sub(placement->world_from_mesh.origin, lens->eye));
+    double depth = cc_dot(p, lens->forward);
+    return V(cc_dot(p, lens->right) / lens->pixel + 0.5 * lens->width * depth,
+             cc_dot(p, lens->down) / lens->pixel + 0.5 * lens->height * depth, depth);
+}
+
+typedef void triangle_visitor(void *context, const cc_vec corner[3]);
+
+static inline void visit_triangles(const client *c, const cc_lens *lens, triangle_visitor *visit,
+                                   void *context)
+{
+    for (uint32_t id = 0; id < c->id_limit; id++) {
+        const cc_compact_mesh *mesh = c->is_placed[id] ? c->meshes[c->placements[id].mesh] : NULL;
+        for (uint32_t i = 0; mesh && i < 3 * mesh->triangle_count; i += 3) {
+            cc_vec corner[3];
+            for (int j = 0; j < 3; j++)
+                corner[j] = projected(lens, &c->placements[id], mesh, mesh->corners[i + j]);
+            visit(context, corner);
+        }
+    }
+}
+
+typedef struct picture {
+    int width, height;
+    double *depth;
+} picture;
+
+static inline void draw_triangle(void *context, const cc_vec corner[3])
+{
+    picture *to = context;
+    cc_box box = CC_NOWHERE;
+    int ahead = 0;
+    for (int i = 0; i < 3; i++) {
+        ahead += corner[i].z > 0;
+        cc_box_include(&box, cc_scale(corner[i], 1 / corner[i].z));
+    }
+    box = ahead == 3 ? box : ahead ? CC_EVERYWHERE : CC_NOWHERE;
+    cc_vec normal = cc_cross(cc_sub(corner[1], corner[0]), cc_sub(corner[2], corner[0])), side[3];
+    double volume = cc_dot(normal, corner[0]);
+    for (int i = 0; i < 3; i++)
+        side[i] = cc_scale(cc_cross(corner[i], cc_sub(corner[(i + 1) % 3], corner[i])), volume > 0 ? 1 : -1);
+    for (int y = (int)cc_clamp(box.low.y, 0, to->height); y < (int)cc_clamp(box.high.y + 1, 0, to->height);
+         y++) {
+        for (int x = (int)cc_clamp(box.low.x, 0, to->width); x < (int)cc_clamp(box.high.x + 1, 0, to->width);
+             x++) {
+            cc_vec ray = V(x + 0.5, y + 0.5, 1);
+            double depth = volume / cc_dot(normal, ray);
+            if (depth > 0 && cc_dot(side[0], ray) >= 0 && cc_dot(side[1], ray) >= 0 &&
+                cc_dot(side[2], ray) >= 0)
+                to->depth[y * to->width + x] = cc_min(depth, to->depth[y * to->width + x]);
+        }
+    }
+}
+
+typedef struct verdict {
+    int shown;       /* pixels where the scene has a surface */
+    int wrong;       /* the held depth is not that of the scene anywhere within `slack` pixels */
+    int see_through; /* of those, where it is farther than all of them, or absent */
+} verdict;
+
+/* Compares what the client would draw with one exact ray a pixel. */
+static inline verdict judge(const client *c, const cc_lens *lens, int slack)
+{
+    int width = (int)lens->width, height = (int)lens->height;
+    picture held = {width, height, malloc(sizeof(double) * width * height)};
+    double *exact = malloc(sizeof(double) * width * height);
+    cc_tracer *tracer = cc_tracer_create();
+    for (int y = 0; y < height; y++) {
+        for (int left = 0; left < width; left += CC_BLOCK_SIDE) {
+            const cc_block *block =
+                cc_trace_block(tracer, c->scene, lens, &(cc_grid){left + 0.5, y + 0.5, 1, CC_BLOCK_SIDE, 1});
+            for (int x = left; x < width && x < left + CC_BLOCK_SIDE; x++) {
+                int slot = cc_ray_slot(x - left, 0);
+                exact[y * width + x] =
+                    block->hit[slot] == CC_NONE ? INFINITY : cc_block_depth(block, block->nearness[slot]);
+                held.depth[y * width + x] = INFINITY;
+            }
+        }
+    }
+    visit_triangles(c, lens, draw_triangle, &held);
+    verdict result = {0};
+    for (int y = slack; y < height - slack; y++) {
+        for (int x = slack; x < width - slack; x++) {
+            double least = INFINITY, most = 0, depth = held.depth[y * width + x];
+            for (int near_y = y - slack; near_y <= y + slack; near_y++) {
+                for (int near_x = x - slack; near_x <= x + slack; near_x++) {
+                    least = cc_min(least, exact[near_y * width + near_x]);
+                    most = cc_max(most, exact[near_y * width + near_x]);
+                }
+            }
+            bool is_too_far = depth > most * (1 + 1.5 * slack * lens->pixel);
+            result.shown += isfinite(exact[y * width + x]) != 0;
+            result.wrong += is_too_far || depth < least * (1 - 1.5 * slack * lens->pixel);
+            result.see_through += is_too_far;
+        }
+    }
+    cc_tracer_free(tracer);
+    free(exact);
+    free(held.depth);
+    return result;
+}
+
+static inline verdict judge_view(const client *c, int slack)
+{
+    cc_lens lens = cc_lens_of(&c->view.camera, c->view.width, c->view.height);
+    return judge(c, &lens, slack);
+}
+
+#endif
