@@ -34,6 +34,10 @@ pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
 pkg_check_modules(websockets REQUIRED IMPORTED_TARGET libwebsockets)
 pkg_search_module(msgpack REQUIRED IMPORTED_TARGET msgpack-c msgpack)
 
+# Debian 13's msgpack-c.pc gives the relative path "include", which CMake refuses.
+list(FILTER msgpack_INCLUDE_DIRS INCLUDE REGEX "^/")
+set_target_properties(PkgConfig::msgpack PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "${msgpack_INCLUDE_DIRS}")
+
 add_subdirectory(src)
 add_subdirectory(proto)
 add_subdirectory(client)

@@ -1,9 +1,5 @@
 # The conicast program, with the page built in.
 
-# Debian 13's msgpack-c.pc gives the relative path "include", which CMake refuses.
-list(FILTER msgpack_INCLUDE_DIRS INCLUDE REGEX "^/")
-set_target_properties(PkgConfig::msgpack PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "${msgpack_INCLUDE_DIRS}")
-
 # Adds each file under `folder` to `asset_files`, and its line for embed_assets.cmake to `asset_manifest`.
 macro(conicast_embed folder url_prefix)
     file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE ${folder} ${folder}/*)

@@ -277,6 +277,19 @@ static bool add_bowed_lines(const cc_chart *chart, cc_breaks *lines, double low,
            add_bowed_lines(chart, lines, middle, high, tolerance, most);
 }
 
+/* A square's diagonal is off by a quarter of its area in xy - z, which is that over the gradient in length.
+ */
+static double least_saddle_gradient(const cc_chart *chart, const cc_cell *cell)
+{
+    const double us[3] = {cell->low[0], cell->high[0], cc_clamp(0, cell->low[0], cell->high[0])};
+    const double vs[3] = {cell->low[1], cell->high[1], cc_clamp(0, cell->low[1], cell->high[1])};
+    double least = INFINITY;
+    for (int i = 0; i < 9; i++)
+        least = cc_min(least, cc_length(cc_affine_gradient(&chart->form.to_standard,
+                                                           cc_vec_of(vs[i / 3], us[i % 3], -1))));
+    return least;
+}
+
 static bool choose_lines(const cc_chart *chart, const cc_cell *cell, double tolerance, bool is_aligned,
                          double most, cc_breaks lines[2])
 {
@@ -296,7 +309,7 @@ static bool choose_lines(const cc_chart *chart, const cc_cell *cell, double tole
         for (step[0] = 0.25; 2 * radius * pow(sin(step[0] * M_PI_4), 2) > tolerance;)
             step[0] /= 2;
     } else if (family == CC_FAMILY_SADDLE) {
-        double count = ceil(sqrt(width[0] * width[1] * cc_length(map->axis[2]) / (4 * tolerance)));
+        double count = ceil(sqrt(width[0] * width[1] / (4 * tolerance * least_saddle_gradient(chart, cell))));
         step[0] /= count;
         step[1] /= count;
     } else if (family != CC_FAMILY_PLANE) {

@@ -1,7 +1,6 @@
 #include "mesh/seams.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* A point on an open edge, and how far it is along some line. */
 typedef struct stop {
@@ -161,7 +160,8 @@ static void fill_loop(cc_mesh *mesh, uint32_t *loop, size_t count)
                 least = gap, best = i;
         }
         cc_mesh_add_triangle(mesh, loop[(best + 1) % count], loop[best], loop[(best + count - 1) % count]);
-        memmove(&loop[best], &loop[best + 1], (count - best - 1) * sizeof *loop);
+        for (size_t i = best + 1; i < count; i++)
+            loop[i - 1] = loop[i];
     }
 }
 

@@ -79,7 +79,7 @@ static void visit(cutting *state, cc_cell node, int depth)
     found.key = cc_hash_bytes(0, &found.piece, sizeof found.piece) | 1;
     found.tolerance = cc_max(
         state->coarseness * cc_sight_tolerance_within(state->sight, centre, radius, state->least_depth),
-        1e-14 * (cc_largest(centre) + cc_distance(centre, state->world_from_standard.origin)));
+        4e-16 * cc_largest(centre) + 1e-14 * cc_distance(centre, state->world_from_standard.origin));
     double slack = cc_map_get(state->held_cells, found.key) == CC_NONE ? 1 : 2;
     bool is_small = radius <= slack * CC_WIDEST_SPAN * found.tolerance &&
                     cc_chart_grid(&state->chart, cell, found.tolerance / state->scale, false,
@@ -116,9 +116,13 @@ static void cut_face(cutting *state)
     state->chart.form = cc_canonical_of(&surface->quadric);
     state->world_from_standard =
         cc_affine_compose(&state->leaf->world_from_shape, &state->chart.form.from_standard);
-    /* So far away that what lies beyond covers an eighth of a pixel. */
+    /* So far away that what lies beyond covers a fraction of a pixel. A parabola closes in more slowly. */
     double near = cc_distance(lens->eye, state->world_from_standard.origin) + state->least_depth;
-    state->horizon = cc_box_is_finite(&surface->bounds) ? INFINITY : near * cc_max(0x1p12, 8 / lens->pixel);
+    double factor = cc_max(0x1p12, 8 / lens->pixel);
+    bool is_parabolic = state->chart.form.family == CC_FAMILY_PARABOLOID ||
+                        state->chart.form.family == CC_FAMILY_PARABOLIC_CYLINDER;
+    state->horizon =
+        cc_box_is_finite(&surface->bounds) ? INFINITY : near * factor * (is_parabolic ? 0x1p10 * factor : 1);
     for (state->chart.sheet = 0; state->chart.sheet < cc_chart_sheet_count(state->chart.form.family);
          state->chart.sheet++) {
         if (cc_chart_domain(&state->chart, &surface->bounds, &state->domain)) {

@@ -259,10 +259,11 @@ void cc_patches_serve_next(cc_patches *patches, cc_workspace *workspace)
         return;
     }
     patches->missing_area -= seen->area;
-    /* Short of room, a coarse patch is better than none. */
+    /* Short of room, a coarse patch is better than none, but worse than a view mesh: it shrinks, and opens
+     * gaps. */
     for (int coarseness = 1; !try_to_serve(patches, workspace, &leaf, seen, first, coarseness);
          coarseness *= 4) {
-        if (coarseness == 64 || workspace->journal.has_failed ||
+        if (patches->has_stand_in || coarseness == 64 || workspace->journal.has_failed ||
             (workspace->orders.count && workspace->orders.items[0].recipe.is_coarsest)) {
             patches->refusals++;
             return;

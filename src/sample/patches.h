@@ -18,7 +18,7 @@ typedef struct cc_patches {
     cc_cost limit; /* on the held total; the viewer keeps it up to date */
 
     cc_sight sight;
-    bool sharpens;
+    bool sharpens, has_stand_in;
     uint32_t pass_number, first_pass_of_view; /* what was seen since the second is never dropped for room */
     CC_LIST(cc_sighting) wants;               /* most visible first */
     size_t wants_done;

@@ -180,6 +180,7 @@ static bool continue_pass(cc_viewer *viewer, const slice *turn)
     for (size_t i = 0; i < pass->sightings.count; i++)
         viewer->clearance = cc_min(viewer->clearance, pass->sightings.items[i].depth);
     viewer->patches.sharpens = viewer->settings.sharpen;
+    viewer->patches.has_stand_in = viewer->settings.mesh == CC_MESH_AUTO;
     return cc_patches_plan(&viewer->patches, pass, viewer->rest_passes <= 1);
 }
 
@@ -210,8 +211,10 @@ static bool is_far_behind(const cc_viewer *viewer, const slice *turn)
 {
     const cc_patches *patches = &viewer->patches;
     size_t left = patches->wants.count - patches->wants_done;
+    /* A turn that ran out of time, and not of link, is soon followed by the next. */
+    size_t turns = turn->workspace->journal.bytes > turn->input->room_bytes ? 4 : 100;
     return viewer->settings.mesh == CC_MESH_AUTO &&
-           turn->input->now_seconds >= viewer->next_stand_in_seconds && left > 4 * patches->wants_done &&
+           turn->input->now_seconds >= viewer->next_stand_in_seconds && left > turns * patches->wants_done &&
            patches->missing_area > 0.02 * patches->sight.lens.width * patches->sight.lens.height;
 }
 

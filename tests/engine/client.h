@@ -224,6 +224,26 @@ static inline void draw_triangle(void *context, const cc_vec corner[3])
     }
 }
 
+/* The caller frees its depths. */
+static inline picture draw_held(const client *c, const cc_lens *lens)
+{
+    picture held = {(int)lens->width, (int)lens->height, malloc(sizeof(double) * lens->width * lens->height)};
+    for (int pixel = 0; pixel < held.width * held.height; pixel++)
+        held.depth[pixel] = INFINITY;
+    visit_triangles(c, lens, draw_triangle, &held);
+    return held;
+}
+
+static inline int count_bare_pixels(const client *c, const cc_lens *lens)
+{
+    picture held = draw_held(c, lens);
+    int count = 0;
+    for (int pixel = 0; pixel < held.width * held.height; pixel++)
+        count += held.depth[pixel] == INFINITY;
+    free(held.depth);
+    return count;
+}
+
 typedef struct verdict {
     int shown;       /* pixels where the scene has a surface */
     int wrong;       /* the held depth is not that of the scene anywhere within `slack` pixels */
@@ -234,7 +254,7 @@ typedef struct verdict {
 static inline verdict judge(const client *c, const cc_lens *lens, int slack)
 {
     int width = (int)lens->width, height = (int)lens->height;
-    picture held = {width, height, malloc(sizeof(double) * width * height)};
+    picture held = draw_held(c, lens);
     double *exact = malloc(sizeof(double) * width * height);
     cc_tracer *tracer = cc_tracer_create();
     for (int y = 0; y < height; y++) {
@@ -245,11 +265,9 @@ static inline verdict judge(const client *c, const cc_lens *lens, int slack)
                 int slot = cc_ray_slot(x - left, 0);
                 exact[y * width + x] =
                     block->hit[slot] == CC_NONE ? INFINITY : cc_block_depth(block, block->nearness[slot]);
-                held.depth[y * width + x] = INFINITY;
             }
         }
     }
-    visit_triangles(c, lens, draw_triangle, &held);
     verdict result = {0};
     for (int y = slack; y < height - slack; y++) {
         for (int x = slack; x < width - slack; x++) {

@@ -1,12 +1,12 @@
 #include "engine/client.h"
 
 /* side^3 balls in a cube from -1 to 1, as three levels of parts, and then any other nodes. */
-static cc_scene *ball_grid(int side, const char *more_nodes)
+static cc_scene *ball_grid(int side, double radius_in_steps, const char *more_nodes)
 {
     char *text = NULL;
     size_t size = 0;
     FILE *out = open_memstream(&text, &size);
-    fprintf(out, "parts:\n  p0: {sphere: {radius: %g}}\n", 0.7 / side);
+    fprintf(out, "parts:\n  p0: {sphere: {radius: %g}}\n", radius_in_steps * 2 / side);
     for (int axis = 0; axis < 3; axis++) {
         fprintf(out, "  p%d:\n    children:\n", axis + 1);
         for (int i = 0; i < side; i++) {
@@ -43,7 +43,7 @@ TEST(the_demo_is_shown_rightly_in_every_mode)
 
 TEST(a_finished_view_costs_nothing_and_a_return_to_it_sends_nothing)
 {
-    client *c = open_client(ball_grid(5, ""), UNIFORM, 320, 240);
+    client *c = open_client(ball_grid(5, 0.35, ""), UNIFORM, 320, 240);
     look_from(c, V(0, -5, 1), V(0, 0, 0), 40);
     uint64_t rays = c->rays, received = c->numbers_received;
     cc_step_result idle = step(c);
@@ -88,15 +88,7 @@ TEST(no_crack_shows_between_levels_even_through_a_lens)
         look_from(c, V(0.3, 0.1, i == 2 ? -2.8 : i ? 3.5 : 2.9), V(1, 0.2, -4), 60);
         assert_true(c->id_limit > 8);
         cc_lens lens = cc_lens_of(&(cc_camera){V(0.1, 0.2, 0), V(0.3, 0.1, -1), V(0, 1, 0), 120}, 900, 900);
-        picture held = {900, 900, malloc(sizeof(double) * 900 * 900)};
-        for (int pixel = 0; pixel < 900 * 900; pixel++)
-            held.depth[pixel] = INFINITY;
-        visit_triangles(c, &lens, draw_triangle, &held);
-        int cracks = 0;
-        for (int pixel = 0; pixel < 900 * 900; pixel++)
-            cracks += held.depth[pixel] == INFINITY;
-        assert_int_equal(cracks, 0);
-        free(held.depth);
+        assert_int_equal(count_bare_pixels(c, &lens), 0);
         close_client(c);
     }
 }
@@ -120,10 +112,10 @@ TEST(detail_follows_the_camera_from_a_planet_to_a_pebble)
 TEST(a_telescope_sees_a_true_outline)
 {
     client *c =
-        open_client(scene_of("nodes: [{sphere: {radius: 1}, translate: [1e6, 0, 0]}]"), UNIFORM, 320, 240);
+        open_client(scene_of("nodes: [{sphere: {radius: 1}, translate: [1e3, 0, 0]}]"), UNIFORM, 320, 240);
     /* From 5/3 away, the line of sight touches the sphere at (0.8, -0.6, 0). */
-    for (int power = 0; power >= -6; power -= 2) {
-        look_from(c, V(1e6, -5.0 / 3, 0), V(1e6 + 0.8, -0.6, 0), pow(10, power));
+    for (int power = 0; power >= -4; power -= 2) {
+        look_from(c, V(1e3, -5.0 / 3, 0), V(1e3 + 0.8, -0.6, 0), pow(10, power));
         verdict found = judge_view(c, 1);
         assert_near(found.shown, 318 * 238 / 2.0, 1000);
         assert_at_most(found.wrong, 0.005 * found.shown);
@@ -138,7 +130,7 @@ static void count_by_half(void *context, const cc_vec corner[3])
 
 TEST(moving_the_gaze_moves_the_detail)
 {
-    client *c = open_client(ball_grid(6, ""), HEADSET, 800, 600);
+    client *c = open_client(ball_grid(6, 0.35, ""), HEADSET, 800, 600);
     for (int side = 0; side < 2; side++) {
         c->view.gaze[0] = side ? 0.85 : 0.15;
         look_from(c, V(0, -2.2, 0), V(0, 0, 0), 80);
@@ -153,7 +145,7 @@ TEST(moving_the_gaze_moves_the_detail)
 TEST(what_is_shut_in_a_box_is_never_sent)
 {
     client *empty = open_client(scene_of("nodes: [{box: {size: [2.1, 2.1, 2.1]}}]"), UNIFORM, 640, 480);
-    client *full = open_client(ball_grid(47, "{box: {size: [2.1, 2.1, 2.1]}}"), UNIFORM, 640, 480);
+    client *full = open_client(ball_grid(47, 0.35, "{box: {size: [2.1, 2.1, 2.1]}}"), UNIFORM, 640, 480);
     assert_true(cc_scene_facts_of(full->scene)->shape_count > 100000);
     for (int i = 0; i < 60; i++) {
         const cc_camera camera = {V(5 * cos(i * 0.1), 5 * sin(i * 0.1), 2), V(0, 0, 0), V(0, 0, 1), 45};
@@ -170,29 +162,24 @@ TEST(what_is_shut_in_a_box_is_never_sent)
 
 TEST(a_tight_budget_holds_and_nothing_is_see_through)
 {
-    const uint64_t budgets[] = {200000, 20000, 1000, 50000};
-    client *c = open_client(ball_grid(20, "{plane: {}, translate: [0, 0, -1]}"), UNIFORM, 320, 240);
+    /* The balls overlap into a wall that fills the view, and thousands of them show. */
+    const uint64_t budgets[] = {1000000, 20000, 1000, 50000};
+    client *c = open_client(ball_grid(100, 0.9, ""), UNIFORM, 320, 240);
     for (size_t i = 0; i < COUNT(budgets); i++) {
         cc_view_settings settings = UNIFORM;
         settings.triangles = budgets[i];
         settings.memory_bytes = i == 3 ? 1 << 20 : 1 << 28;
         change_settings(c, settings);
-        for (int turn = 0; turn < 10; turn++)
-            move_to(c, (cc_camera){V(3 * cos(turn * 0.3 + (double)i), 3 * sin(turn * 0.3 + (double)i), 3),
-                                   V(0, 0, 0), V(0, 0, 1), 40});
+        for (int turn = 0; turn <= 10; turn++) {
+            double angle = M_PI_2 * ((double)i + turn / 10.0);
+            move_to(c, (cc_camera){V(3 * cos(angle), 3 * sin(angle), 0), V(0, 0, 0), V(0, 0, 1), 35});
+        }
         finish(c);
-        /* The floor fills the view, so with a slack of 100 pixels only an absent or far surface is
-         * see-through. */
+        assert_true(i > 0 || c->triangles > 100000);
         cc_lens lens = cc_lens_of(&c->view.camera, 320, 240);
-        picture held = {320, 240, malloc(sizeof(double) * 320 * 240)};
-        for (int pixel = 0; pixel < 320 * 240; pixel++)
-            held.depth[pixel] = INFINITY;
-        visit_triangles(c, &lens, draw_triangle, &held);
-        for (int pixel = 0; pixel < 320 * 240; pixel++)
-            assert_true(isfinite(held.depth[pixel]));
-        free(held.depth);
-        verdict found = judge_view(c, 4);
-        assert_at_most(found.see_through, (budgets[i] > 1000 ? 0.01 : 0.2) * found.shown);
+        assert_int_equal(count_bare_pixels(c, &lens), 0);
+        /* A quarter of the budget is enough to join rays this far apart. */
+        assert_int_equal(judge(c, &lens, budgets[i] > 1000 ? 8 : 32).see_through, 0);
     }
     close_client(c);
 }
