@@ -3,7 +3,7 @@
 conicast: 1
 name: Castle courtyard
 background: "#bcd6ee"
-camera: {eye: [5.6, -12, 1.9], look: [-0.6, 2, 4.1], fov: 56}
+camera: {eye: [5.6, -12, 1.9], look: [-0.6, 2, 3.7], fov: 56}
 
 materials:
   grass: {color: "#6f9a4b", gloss: 0.05}
@@ -347,4 +347,4 @@ nodes:
   - {use: lamp, translate: [2.4, 3.6, 0]}
   - {use: lamp, translate: [-5.6, 4.4, 0]}
   - {use: lamp, translate: [-2.3, -9.4, 0]}
-  - {name: knight, use: knight, translate: [5.3, -6.7, 0.04], rotate: [0, 0, -14], scale: 1.15}
+  - {name: knight, use: knight, translate: [4.9, -5.7, 0.04], rotate: [0, 0, -14], scale: 1.15}

@@ -18,6 +18,7 @@ bool cc_snapshot_take(cc_snapshot *snapshot, const cc_client_state *state)
     snapshot->placements = malloc(state->placement_count * sizeof *snapshot->placements);
     snapshot->colors = malloc(state->welcome->material_count * sizeof *snapshot->colors);
     if (!snapshot->placements || !snapshot->colors) {
+        snapshot->placement_count = 0;
         cc_snapshot_free(snapshot);
         return false;
     }

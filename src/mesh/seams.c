@@ -241,7 +241,7 @@ void cc_mesh_close_seams(cc_mesh *mesh, const cc_solid *solid, const uint32_t *f
         if (!is_collapsed(&t, corner))
             add_triangle(&t, corner[0], corner[1], corner[2], sides);
     }
-    mesh->has_failed = mesh->has_failed || (solid->is_closed && !fill_slivers(&t));
+    mesh->has_failed = mesh->has_failed || (solid->is_closed && mesh->corners.items && !fill_slivers(&t));
     free(t.place);
     free(t.face);
     free(t.open.items);

@@ -160,11 +160,8 @@ cc_compact_mesh *cc_view_tile(cc_workspace *workspace, const cc_scene *scene, co
     workspace->rays += (uint64_t)(grid->columns * grid->rows);
     workspace->materials.count = 0;
     cc_mesh_clear(&workspace->mesh);
-    tile t;
-    t.workspace = workspace;
-    t.probe = cc_probe_of(scene, lens, block);
-    t.cells = grid->columns - 1;
-    t.radians = grid->spacing * lens->pixel;
+    tile t = {workspace, cc_probe_of(scene, lens, block), grid->columns - 1,
+              .radians = grid->spacing * lens->pixel};
     if (block->contacts.count) {
         copy_hits(&t, skipped);
         mark_needed_rays(&t);

@@ -58,7 +58,7 @@ static inline void close_client(client *c)
 
 static inline void unplace(client *c, uint32_t id)
 {
-    assert_true(c->is_placed[id]);
+    assert_true(c->is_placed[id] && c->meshes[c->placements[id].mesh]);
     c->triangles -= c->meshes[c->placements[id].mesh]->triangle_count;
     c->memory_bytes -= 96;
     c->is_placed[id] = false;

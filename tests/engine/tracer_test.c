@@ -209,9 +209,9 @@ TEST(every_kernel_agrees_with_doubles_on_the_demo)
 TEST(no_ray_slips_through_the_edges_of_a_closed_solid)
 {
     /* Seen from its middle and lined up with the rays, so that many pass exactly through edges. */
-    static const char *const rooms[] = {"box: {size: [2, 2, 2]}", "cylinder: {radius: 1, height: 2}",
-                                        "triangles: {points: [[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, 0, 1], "
-                                        "[0, 0, -1]], faces: [[2, 0, 3], [2, 3, 1], [2, 1, 4], [2, 4, 0]]}"};
+    const char *funnel = "triangles: {points: [[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, 0, 1], [0, 0, -1]], "
+                         "faces: [[2, 0, 3], [2, 3, 1], [2, 1, 4], [2, 4, 0]]}";
+    const char *const rooms[] = {"box: {size: [2, 2, 2]}", "cylinder: {radius: 1, height: 2}", funnel};
     for (size_t i = 0; i < COUNT(rooms); i++) {
         cc_scene *scene = scene_of("nodes: [{%s}]", rooms[i]);
         cc_lens lens = cc_lens_of(

@@ -11,6 +11,16 @@
 
 #include <cmocka.h>
 
+/* A failed assertion never returns, which cmocka does not tell the analyser. */
+#ifdef __clang_analyzer__
+#undef assert_true
+#undef assert_non_null
+#define assert_true(condition) ((condition) ? (void)0 : __builtin_trap())
+#define assert_non_null(pointer) assert_true((pointer) != NULL)
+#define _fail(file, line) \
+    ((void)(file), (void)(line), __builtin_trap()) /* NOLINT(bugprone-reserved-identifier) */
+#endif
+
 #define TEST(name) static void name(void **state __attribute__((unused)))
 
 #define assert_near(actual, expected, tolerance) check_near(actual, expected, tolerance, __FILE__, __LINE__)
