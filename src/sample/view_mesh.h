@@ -15,7 +15,7 @@ typedef struct cc_region {
 typedef struct cc_view_mesh {
     const cc_scene *scene;
     cc_held *held;
-    const cc_map *patched_leaves; /* left out, since patches show them */
+    const cc_map *patched_leaves;
     cc_sight sight;
     CC_LIST(cc_region) regions; /* nearest to the gaze first */
     double region_side;

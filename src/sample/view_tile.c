@@ -9,6 +9,10 @@
 
 enum { SIDE = CC_TILE_CELLS + 1, NORMAL_MAX = 63 };
 
+/* Stands for all leaves that patches show. They are joined as one surface that lies behind them, and
+ * plugs the gap left by any leaf that has no patch and fell between the rays. */
+#define BACKING (CC_NONE - 1)
+
 /* Rays are numbered row * SIDE + column, so the one between two others has the mean of their numbers. */
 typedef struct tile {
     cc_workspace *workspace;
@@ -29,8 +33,8 @@ static bool strays(const tile *t, int a, int b)
     if (t->hit[a] != t->hit[middle] || t->hit[b] != t->hit[middle])
         return true;
     double miss = fabs(t->nearness[middle] - 0.5 * ((double)t->nearness[a] + t->nearness[b]));
-    return t->hit[middle] != CC_NONE &&
-           miss > 0.5 * t->radians * (t->nearness[middle] + t->probe.block->base);
+    return t->hit[middle] != CC_NONE && miss > (t->hit[middle] == BACKING ? 2 : 0.5) * t->radians *
+                                                   (t->nearness[middle] + t->probe.block->base);
 }
 
 static bool is_within(const tile *t, int column, int row)
@@ -74,7 +78,7 @@ static void mark_needed_rays(tile *t)
  * tangent plane, so no triangle bridges a jump in depth. */
 static uint32_t vertex_on(tile *t, int at, int owner)
 {
-    uint32_t hit = t->hit[owner];
+    uint32_t hit = t->probe.block->hit[cc_ray_slot(owner % SIDE, owner / SIDE)];
     for (int i = 0; i < 2; i++)
         if (t->vertex[at][i].hit == hit)
             return t->vertex[at][i].index;
@@ -87,6 +91,8 @@ static uint32_t vertex_on(tile *t, int at, int owner)
     double tilt = (normal.x * (column - source % SIDE) + normal.y * (row - source_row)) /
                   cc_min(cc_dot(sample.normal, sample.ray), -1e-9);
     double depth = sample.depth / (1 + cc_clamp(cc_clamp(tilt, -2, 2) * t->radians, -0.5, 0.5));
+    if (t->hit[owner] == BACKING)
+        depth = cc_block_depth(t->probe.block, t->nearness[at]) * (1 + 4 * t->radians);
     cc_mesh *mesh = &t->workspace->mesh;
     t->vertex[at][1] = t->vertex[at][0];
     t->vertex[at][0].hit = hit;
@@ -102,7 +108,7 @@ static void add_triangle(tile *t, const int corner[3])
 {
     int owner = -1;
     for (int i = 0; i < 3; i++) {
-        if (t->hit[corner[i]] == CC_NONE)
+        if (t->hit[corner[i]] >= BACKING)
             continue;
         if (t->hit[corner[i]] == t->hit[corner[(i + 1) % 3]]) {
             owner = corner[i];
@@ -111,6 +117,8 @@ static void add_triangle(tile *t, const int corner[3])
         if (owner < 0 || t->nearness[corner[i]] > t->nearness[owner])
             owner = corner[i];
     }
+    if (t->hit[corner[0]] == BACKING && t->hit[corner[1]] == BACKING && t->hit[corner[2]] == BACKING)
+        owner = corner[0];
     if (owner < 0)
         return;
     uint32_t index[3];
@@ -131,28 +139,41 @@ static void descend(tile *t, int a, int b, int apex)
     }
 }
 
-static void copy_hits(tile *t, const cc_map *skipped)
+static float farthest_around(const tile *t, int column, int row)
+{
+    const cc_block *block = t->probe.block;
+    float least = INFINITY;
+    for (int y = row - 1; y <= row + 1; y++)
+        for (int x = column - 1; x <= column + 1; x++)
+            if (is_within(t, x, y) && block->hit[cc_ray_slot(x, y)] != CC_NONE &&
+                block->nearness[cc_ray_slot(x, y)] < least)
+                least = block->nearness[cc_ray_slot(x, y)];
+    return least;
+}
+
+static void copy_hits(tile *t, const cc_map *patched)
 {
     const cc_block *block = t->probe.block;
     uint32_t last = CC_NONE;
-    bool is_skipped = true;
+    bool is_patched = false;
     for (int row = 0; row <= t->cells; row++) {
         for (int column = 0; column <= t->cells; column++) {
             int at = row * SIDE + column;
             uint32_t hit = block->hit[cc_ray_slot(column, row)];
             if (hit != last)
-                is_skipped = hit == CC_NONE ||
-                             cc_map_get(skipped, block->contacts.items[hit >> CC_FACE_BITS].leaf) != CC_NONE;
+                is_patched = hit != CC_NONE &&
+                             cc_map_get(patched, block->contacts.items[hit >> CC_FACE_BITS].leaf) != CC_NONE;
             last = hit;
-            t->hit[at] = is_skipped ? CC_NONE : hit;
-            t->nearness[at] = block->nearness[cc_ray_slot(column, row)];
+            t->hit[at] = is_patched ? BACKING : hit;
+            t->nearness[at] =
+                is_patched ? farthest_around(t, column, row) : block->nearness[cc_ray_slot(column, row)];
             t->vertex[at][0].hit = t->vertex[at][1].hit = CC_NONE;
         }
     }
 }
 
 cc_compact_mesh *cc_view_tile(cc_workspace *workspace, const cc_scene *scene, const cc_lens *lens,
-                              const cc_grid *grid, const cc_map *skipped)
+                              const cc_grid *grid, const cc_map *patched)
 {
     const cc_block *block = cc_trace_block(workspace->tracer, scene, lens, grid);
     if (!block)
@@ -163,7 +184,7 @@ cc_compact_mesh *cc_view_tile(cc_workspace *workspace, const cc_scene *scene, co
     tile t = {workspace, cc_probe_of(scene, lens, block), grid->columns - 1,
               .radians = grid->spacing * lens->pixel};
     if (block->contacts.count) {
-        copy_hits(&t, skipped);
+        copy_hits(&t, patched);
         mark_needed_rays(&t);
         descend(&t, 0, t.cells * (SIDE + 1), t.cells);
         descend(&t, t.cells * (SIDE + 1), 0, t.cells * SIDE);
@@ -180,6 +201,6 @@ cc_compact_mesh *cc_view_tile(cc_workspace *workspace, const cc_scene *scene, co
     mesh->origin.y = (grid->y + mesh->origin.y * grid->spacing - 0.5 * lens->height) * lens->pixel;
     mesh->step.x = mesh->step.y = t.radians;
     /* Among patches it sits a little behind, so that a patch that arrives shows in front of it. */
-    mesh->origin.z += skipped->count ? mesh->step.z : 0;
+    mesh->origin.z += patched->count ? mesh->step.z : 0;
     return mesh;
 }

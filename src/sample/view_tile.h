@@ -6,10 +6,10 @@
 
 enum { CC_TILE_CELLS = 32 };
 
-/* `grid` has 2^n + 1 rays a side, at most CC_TILE_CELLS + 1. Rays that end on a leaf in `skipped` count
- * as misses. The mesh is in the lens's own space: right, down, forward. It is for free(), and may
- * have no triangles. NULL when memory runs out. */
+/* `grid` has 2^n + 1 rays a side, at most CC_TILE_CELLS + 1. Leaves in `patched` get only a rough backing.
+ * The mesh is in the lens's own space: right, down, forward. It is for free(), and may have no triangles.
+ * NULL when memory runs out. */
 cc_compact_mesh *cc_view_tile(cc_workspace *workspace, const cc_scene *scene, const cc_lens *lens,
-                              const cc_grid *grid, const cc_map *skipped);
+                              const cc_grid *grid, const cc_map *patched);
 
 #endif

@@ -178,7 +178,7 @@ TEST(a_tight_budget_holds_and_nothing_is_see_through)
         assert_true(i > 0 || c->triangles > 100000);
         cc_lens lens = cc_lens_of(&c->view.camera, 320, 240);
         assert_int_equal(count_bare_pixels(c, &lens), 0);
-        /* A quarter of the budget joins rays this far apart. A ball left out can fall between them. */
+        /* The rough backing behind the patches may show only in specks. */
         verdict found = judge(c, &lens, budgets[i] > 1000 ? 8 : 32);
         assert_at_most(found.see_through, 0.001 * found.shown);
     }
