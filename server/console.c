@@ -37,10 +37,23 @@ cc_world *cc_console_load_world(const char *path, cc_error *error)
     return cc_world_load(path, &(cc_listener){print_warning, (void *)path}, error);
 }
 
+cc_scene *cc_console_build_scene(const char *path, const cc_world *world, cc_error *error)
+{
+    cc_scene *scene = cc_scene_build(world, error);
+    const cc_scene_facts *facts = scene ? cc_scene_facts_of(scene) : NULL;
+    if (facts && facts->empty_count) {
+        cc_error warning;
+        cc_fail_at(&warning, facts->first_empty.line, facts->first_empty.column, "warning: %.200s%s",
+                   facts->first_empty.message, facts->empty_count > 1 ? ", nor have others" : "");
+        cc_console_report(path, &warning);
+    }
+    return scene;
+}
+
 cc_scene *cc_console_load_scene(const char *path, cc_error *error)
 {
     cc_world *world = cc_console_load_world(path, error);
-    cc_scene *scene = world ? cc_scene_build(world, error) : NULL;
+    cc_scene *scene = world ? cc_console_build_scene(path, world, error) : NULL;
     cc_world_free(world);
     return scene;
 }

@@ -19,8 +19,7 @@ static int read_request(request *asked, int count, char **arguments)
         {"OUT", CC_OPTION_OPERAND, &asked->out_path, .is_required = true,
          .help = "A world (.yaml, .json, .ccw) or a mesh (.ply, .stl, .glb)"},
         {"tolerance", CC_OPTION_NUMBER, &asked->tolerance, "LENGTH",
-         "How far a mesh may stray (default: 1/4000 of each shape's size)",
-         .is_given = &asked->has_tolerance},
+         "How far a mesh may stray (default: area and volume to 0.2%)", .is_given = &asked->has_tolerance},
         {"box", CC_OPTION_NUMBER, asked->corners, "X,Y,Z,X,Y,Z", "Mesh only what lies between two corners",
          .count = 6, .is_given = &asked->has_box},
         {0},
@@ -73,6 +72,19 @@ static cc_box box_between(const double corners[6])
     return box;
 }
 
+static void warn_of_rounding(const request *asked, const cc_box *bounds)
+{
+    double size = cc_largest(cc_box_half(bounds)), rounding = 0x1p-24 * cc_largest(cc_box_centre(bounds));
+    if (cc_box_is_empty(bounds) || rounding <= (asked->has_tolerance ? asked->tolerance : size / 2000))
+        return;
+    cc_error warning;
+    cc_fail(&warning,
+            "warning: mesh files hold 32-bit floats, which round by %.2g this far from the origin; move the "
+            "world nearer",
+            rounding);
+    cc_console_report(asked->out_path, &warning);
+}
+
 static int save_mesh(const request *asked)
 {
     cc_error error;
@@ -87,6 +99,8 @@ static int save_mesh(const request *asked)
         status = cc_console_report(asked->in_path, &error);
     } else if (!cc_scene_save_mesh(scene, &options, asked->out_path, &error)) {
         status = cc_console_report(asked->out_path, &error);
+    } else {
+        warn_of_rounding(asked, asked->has_box ? &options.box : &cc_scene_facts_of(scene)->bounds);
     }
     cc_scene_free(scene);
     return status;

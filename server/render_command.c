@@ -46,10 +46,14 @@ static int read_request(request *asked, int count, char **arguments)
 
 static cc_camera choose_camera(const request *asked, const cc_camera *own)
 {
-    return (cc_camera){asked->has_eye ? asked->camera.eye : own->eye,
-                       asked->has_look ? asked->camera.look : own->look,
-                       asked->has_up ? asked->camera.up : own->up,
-                       asked->has_fov ? asked->camera.fov_degrees : own->fov_degrees};
+    cc_camera camera = {asked->has_eye ? asked->camera.eye : own->eye,
+                        asked->has_look ? asked->camera.look : own->look,
+                        asked->has_up ? asked->camera.up : own->up,
+                        asked->has_fov ? asked->camera.fov_degrees : own->fov_degrees};
+    cc_vec forward = cc_unit(cc_sub(camera.look, camera.eye));
+    if (!asked->has_up && cc_length(cc_cross(forward, cc_unit(camera.up))) < 1e-9)
+        camera.up = cc_cross(camera.up, cc_perpendicular(camera.up));
+    return camera;
 }
 
 /* A pass of its own, so that shading stays out of `trace_seconds`. */

@@ -71,6 +71,17 @@ static double least_on(double a, double b, double low, double high)
     return cc_min((a * low + 2 * b) * low, (a * high + 2 * b) * high);
 }
 
+/* Whether `sign` times A has no negative eigenvalue, by its principal minors and to within rounding. */
+static bool never_curves_down(const cc_quadric *q, double sign)
+{
+    cc_quadric unit = cc_quadric_scaled(q, sign / curvature_size(q));
+    cc_vec d = unit.squares, e = unit.crosses;
+    double least_minor = cc_min(d.x * d.y - e.x * e.x, cc_min(d.x * d.z - e.y * e.y, d.y * d.z - e.z * e.z));
+    double determinant =
+        d.x * d.y * d.z + 2 * e.x * e.y * e.z - d.x * e.z * e.z - d.y * e.y * e.y - d.z * e.x * e.x;
+    return d.x >= 0 && d.y >= 0 && d.z >= 0 && least_minor > -1e-15 && determinant > -1e-15;
+}
+
 void cc_quadric_range(const cc_quadric *q, const cc_box *box, double *least, double *most)
 {
     cc_vec centre = cc_box_centre(box), half = cc_box_half(box);
@@ -84,6 +95,13 @@ void cc_quadric_range(const cc_quadric *q, const cc_box *box, double *least, dou
         *least += least_on(q->squares.at[i], slope.at[i], -half.at[i], half.at[i]);
         *most -= least_on(-q->squares.at[i], -slope.at[i], -half.at[i], half.at[i]);
     }
+    /* Along a tilted paraboloid's axis the twist swamps everything, but the terms of first order still bound
+     * it. */
+    double flat = 2 * cc_dot(q->b, cc_sub(centre, q->origin)) + q->c, swing = 2 * cc_dot(cc_abs(q->b), half);
+    if (twist > 0 && flat - swing > *least && never_curves_down(q, 1))
+        *least = flat - swing;
+    if (twist > 0 && flat + swing < *most && never_curves_down(q, -1))
+        *most = flat + swing;
 }
 
 /* Narrows `low` to `high` to the hull of the x where a*x*x + 2*b*x + c <= 0. */

@@ -11,24 +11,72 @@ typedef struct exporter {
     const cc_scene *scene;
     const cc_export_options *options;
     cc_mesh local, world;
+    cc_map tolerance_of_shape; /* indexes the next */
+    CC_LIST(double) tolerances;
     uint64_t local_key; /* of the recipe in `local`; neighbouring leaves often share one */
 } exporter;
 
-/* Fine enough for a shape's area and volume to be within 0.2%, and coarser for a speck in a wide scene. */
-static double tolerance_of(const exporter *state, const cc_box *bounds, const cc_affine *world_from_shape)
+/* Meshes into state->local, at a tolerance in the shape's own space. */
+static bool mesh_at(exporter *state, const cc_shape *shape, double tolerance)
+{
+    cc_recipe recipe = cc_recipe_of_whole(&(cc_leaf){shape, .world_from_shape = CC_IDENTITY}, tolerance);
+    if (recipe.key == state->local_key)
+        return true;
+    state->local_key = recipe.key;
+    return cc_recipe_mesh(&recipe, &state->local);
+}
+
+static void measure(const cc_mesh *mesh, double *area, double *volume)
+{
+    *area = *volume = 0;
+    for (size_t i = 0; i < mesh->corners.count; i += 3) {
+        cc_vec a = mesh->points.items[mesh->corners.items[i]];
+        cc_vec normal = cc_cross(cc_sub(mesh->points.items[mesh->corners.items[i + 1]], a),
+                                 cc_sub(mesh->points.items[mesh->corners.items[i + 2]], a));
+        *area += cc_length(normal) / 2;
+        *volume += cc_dot(cc_sub(a, mesh->points.items[0]), normal) / 6;
+    }
+}
+
+/* Quarters the tolerance until area and volume are within about half of `change`. The volume's error is
+ * less than the tolerance times the area. Returns 0 when memory runs out. */
+static double settled_tolerance(exporter *state, const cc_shape *shape, double change)
+{
+    enum { ENOUGH_CORNERS = 3 << 16, MOST_ROUNDS = 14 };
+    double tolerance = cc_largest(cc_box_half(&shape->bounds)) / 4, last_area = 0;
+    size_t last_corners = 0;
+    for (int round = 0; round < MOST_ROUNDS && last_corners < ENOUGH_CORNERS; round++) {
+        double area, volume;
+        if (!mesh_at(state, shape, tolerance /= 4))
+            return 0;
+        measure(&state->local, &area, &volume);
+        /* A thin shape keeps its coarsest mesh for some rounds, and that says nothing. */
+        bool has_grown = 4 * state->local.corners.count > 5 * last_corners;
+        if (shape->is_flat || (has_grown && fabs(area - last_area) < change * area &&
+                               (!shape->solid.is_closed || tolerance * area <= change * fabs(volume))))
+            break;
+        last_area = area, last_corners = state->local.corners.count;
+    }
+    return tolerance;
+}
+
+/* A shape made for this leaf alone must not be remembered. */
+static bool mesh_shape(exporter *state, const cc_leaf *leaf, bool may_remember)
 {
     if (state->options->tolerance > 0)
-        return state->options->tolerance;
-    cc_vec sides = cc_scale(cc_box_half(bounds), 2);
-    for (int i = 0; i < 3; i++)
-        sides.at[i] *= cc_length(world_from_shape->axis[i]);
-    double least = cc_largest(sides);
-    for (int i = 0; i < 3; i++)
-        if (sides.at[i] > 1e-9 * cc_largest(sides))
-            least = cc_min(least, cc_max(sides.at[i], 1e-4 * cc_largest(sides)));
-    cc_box all = cc_box_intersection(&state->scene->facts.bounds, &state->options->box);
-    return cc_clamp(cc_box_is_empty(&all) ? 0 : cc_length(cc_box_half(&all)) / 20000, least / 2500,
-                    least / 200);
+        return mesh_at(state, leaf->shape, state->options->tolerance / cc_leaf_error_scale(leaf));
+    const cc_box *all = &state->scene->facts.bounds;
+    cc_box own = cc_box_mapped(&leaf->shape->bounds, &leaf->world_from_shape);
+    bool is_speck = may_remember && 200 * cc_length(cc_box_half(&own)) < cc_length(cc_box_half(all));
+    uint64_t key = cc_hash(is_speck, (uintptr_t)leaf->shape);
+    uint32_t index = may_remember ? cc_map_get(&state->tolerance_of_shape, key) : CC_NONE;
+    double tolerance = index != CC_NONE ? state->tolerances.items[index]
+                                        : settled_tolerance(state, leaf->shape, is_speck ? 0.08 : 0.004);
+    if (may_remember && index == CC_NONE &&
+        !(cc_map_put(&state->tolerance_of_shape, key, (uint32_t)state->tolerances.count) &&
+          cc_list_push(&state->tolerances, tolerance)))
+        return false;
+    return tolerance > 0 && mesh_at(state, leaf->shape, tolerance);
 }
 
 /* Meshes a solid with the box's sides as six more trims that are not drawn. */
@@ -64,24 +112,15 @@ static bool mesh_within_box(exporter *state, const cc_leaf *leaf, const cc_affin
         cc_box within = cc_box_mapped(&state->options->box, shape_from_world);
         within = cc_box_around(cc_box_centre(&within), cc_scale(cc_box_half(&within), 1 + 1e-9));
         cc_solid_find_bounds(&cut, &within);
-        if (!cc_box_is_empty(&cut.bounds))
-            cc_mesh_solid(&state->local, &cut,
-                          tolerance_of(state, &cut.bounds, &leaf->world_from_shape) /
-                              cc_affine_stretch(&leaf->world_from_shape, 3));
+        cc_leaf part = {
+            &(cc_shape){CC_SHAPE_SOLID, cut.bounds, .solid = cut, .is_flat = leaf->shape->is_flat},
+            .world_from_shape = leaf->world_from_shape};
+        is_done = cc_box_is_empty(&cut.bounds) || mesh_shape(state, &part, false);
+        state->local_key = 0;
     }
     free(cut.surfaces);
     free(cut.terms);
-    return is_done && !state->local.has_failed;
-}
-
-static bool mesh_whole(exporter *state, const cc_leaf *leaf)
-{
-    cc_recipe recipe =
-        cc_recipe_of_whole(leaf, tolerance_of(state, &leaf->shape->bounds, &leaf->world_from_shape));
-    if (recipe.key == state->local_key)
-        return true;
-    state->local_key = recipe.key;
-    return cc_recipe_mesh(&recipe, &state->local);
+    return is_done;
 }
 
 /* Adds what lies in the box of a triangle of a list, as Sutherland and Hodgman clip a polygon. */
@@ -144,7 +183,7 @@ static bool mesh_leaf(exporter *state, const cc_leaf *leaf)
     bool is_cut = !cc_is_same(bounds.low, shown.low) || !cc_is_same(bounds.high, shown.high);
     bool is_cluster = leaf->shape->kind == CC_SHAPE_CLUSTER;
     return (is_cut && !is_cluster ? mesh_within_box(state, leaf, &shape_from_world)
-                                  : mesh_whole(state, leaf)) &&
+                                  : mesh_shape(state, leaf, true)) &&
            move_to_world(state, leaf, &shape_from_world, is_cut && is_cluster);
 }
 
@@ -156,7 +195,7 @@ bool cc_scene_export(const cc_scene *scene, const cc_export_options *options, cc
     if (scene->root->leaf_count > most_leaves)
         return cc_fail(error, "the world has more than 2^28 shapes, too many to write as a mesh");
     exporter state = {.scene = scene, .options = options};
-    bool is_going = true;
+    bool is_going = true, has_any = false;
     for (uint64_t number = 0; is_going && number < scene->root->leaf_count; number++) {
         cc_leaf leaf = cc_scene_leaf(scene, number);
         const cc_mesh *mesh = &state.world;
@@ -168,8 +207,12 @@ bool cc_scene_export(const cc_scene *scene, const cc_export_options *options, cc
                             &(cc_surface_mesh){mesh->points.items, mesh->normals.items, mesh->corners.items,
                                                mesh->points.count, mesh->corners.count / 3, leaf.material},
                             error);
+        has_any |= mesh->corners.count > 0;
     }
     cc_mesh_free(&state.local);
+    cc_map_free(&state.tolerance_of_shape);
+    free(state.tolerances.items);
     cc_mesh_free(&state.world);
-    return is_going;
+    return is_going &&
+           (has_any || !cc_box_is_finite(&options->box) || cc_fail(error, "no surface lies within the box"));
 }

@@ -16,8 +16,9 @@ typedef struct cc_surface_mesh {
 typedef bool cc_mesh_sink(void *context, const cc_surface_mesh *mesh, cc_error *error);
 
 typedef struct cc_export_options {
-    double tolerance; /* the furthest a triangle strays from its surface; 0 to suit each shape's size */
-    cc_box box;       /* only what lies inside is meshed; CC_EVERYWHERE for all of a bounded scene */
+    double
+        tolerance; /* the furthest a triangle strays from its surface; 0 for area and volume to about 0.2% */
+    cc_box box;    /* only what lies inside is meshed; CC_EVERYWHERE for all of a bounded scene */
 } cc_export_options;
 
 /* Hands the meshes to `sink` one by one, the same ones in the same order each time. */

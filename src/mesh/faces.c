@@ -52,8 +52,8 @@ static void add_squares(cc_trimmer *trimmer, const cc_breaks lines[2])
 static bool divide_for_holes(const cc_trimmer *trimmer, const cc_cell *cell, cc_breaks lines[2])
 {
     int holes = 0;
-    for (uint32_t i = 0; i < trimmer->trim_count; i++)
-        holes += !cc_quadric_is_plane(&trimmer->solid->surfaces[trimmer->trims[i]].quadric);
+    for (uint32_t i = 0; i < trimmer->region_trim_count; i++)
+        holes += !cc_quadric_is_plane(&trimmer->solid->surfaces[trimmer->region_trims[i]].quadric);
     int count = (int)(1.5 * sqrt(holes));
     for (int axis = 0; axis < 2 && holes > 2 && trimmer->chart->form.family == CC_FAMILY_PLANE; axis++) {
         lines[axis].count = 0;
@@ -96,10 +96,11 @@ static void add_cell(cc_trimmer *trimmer, const cc_cell *cell, const cc_cell *do
 void cc_mesh_solid(cc_mesh *mesh, const cc_solid *solid, double tolerance)
 {
     uint32_t face_ends[CC_MAX_SURFACES];
+    cc_chart chart;
+    cc_trimmer trimmer = {.solid = solid, .chart = &chart, .tolerance = tolerance, .out = mesh};
     for (uint32_t face = 0; face < solid->surface_count; face++) {
-        cc_chart chart = {.form = cc_canonical_of(&solid->surfaces[face].quadric)};
-        cc_trimmer trimmer = {
-            .solid = solid, .chart = &chart, .face = face, .tolerance = tolerance, .out = mesh};
+        chart.form = cc_canonical_of(&solid->surfaces[face].quadric);
+        trimmer.face = face;
         cc_cell domain;
         for (chart.sheet = 0; chart.sheet < cc_chart_sheet_count(chart.form.family); chart.sheet++)
             if (cc_chart_domain(&chart, &solid->surfaces[face].bounds, &domain))

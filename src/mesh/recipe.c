@@ -14,8 +14,7 @@ static double radius_of(const cc_leaf *leaf)
                                               : cc_length(cc_box_mapped(&box, &linear).high);
 }
 
-/* How much the leaf's placement magnifies a mesh's error. A rod's lies across its axis. */
-static double error_scale(const cc_leaf *leaf)
+double cc_leaf_error_scale(const cc_leaf *leaf)
 {
     return cc_affine_stretch(&leaf->world_from_shape, leaf->shape->is_rod ? 2 : 3);
 }
@@ -33,7 +32,7 @@ double cc_leaf_finest_whole(const cc_leaf *leaf)
     if (!cc_box_is_finite(&shape->bounds))
         return INFINITY;
     return cc_max(radius_of(leaf) / CC_WIDEST_SPAN,
-                  shape->is_flat ? 0 : curved_size(shape) * error_scale(leaf) / widest_curve);
+                  shape->is_flat ? 0 : curved_size(shape) * cc_leaf_error_scale(leaf) / widest_curve);
 }
 
 /* 1, 2, 3, 4, 6, 8, 12, 16, ...: few enough levels that shapes share them. */
@@ -74,7 +73,7 @@ cc_recipe cc_recipe_of_whole(const cc_leaf *leaf, double tolerance)
 {
     const cc_shape *shape = leaf->shape;
     cc_recipe recipe = {.shape = shape};
-    double scale = error_scale(leaf);
+    double scale = cc_leaf_error_scale(leaf);
     if (shape->kind == CC_SHAPE_BALL) {
         choose_ball(&recipe, tolerance / scale);
     } else if (shape->kind == CC_SHAPE_TUBE) {
@@ -95,7 +94,7 @@ cc_recipe cc_recipe_of_whole(const cc_leaf *leaf, double tolerance)
 
 cc_recipe cc_recipe_of_cell(const cc_leaf *leaf, const cc_face_cell *piece, double tolerance)
 {
-    double scale = cc_affine_stretch(&leaf->world_from_shape, 3);
+    double scale = cc_leaf_error_scale(leaf);
     cc_recipe recipe = {.shape = leaf->shape,
                         .tolerance = cc_power_of_two_below(tolerance / scale),
                         .is_cell = true,
@@ -122,28 +121,35 @@ bool cc_recipe_mesh(const cc_recipe *recipe, cc_mesh *mesh)
     return !mesh->has_failed;
 }
 
-static double step_of(const cc_recipe *recipe, const cc_mesh *mesh)
+static cc_vec steps_of(const cc_recipe *recipe, const cc_mesh *mesh)
 {
     const cc_shape *shape = recipe->shape;
-    if (shape->kind == CC_SHAPE_CLUSTER)
-        return shape->cluster.step;
-    if (!recipe->is_cell && shape->kind != CC_SHAPE_SOLID)
-        return cc_min(0x1p-8,
+    double step = shape->kind == CC_SHAPE_CLUSTER ? shape->cluster.step : recipe->tolerance / 16;
+    if (!recipe->is_cell && (shape->kind == CC_SHAPE_BALL || shape->kind == CC_SHAPE_TUBE))
+        step = cc_min(0x1p-8,
                       (shape->kind == CC_SHAPE_BALL ? cc_ball_error : cc_tube_error)(recipe->detail) / 16);
+    cc_vec steps = cc_vec_of(step, step, step);
     cc_box bounds = CC_NOWHERE;
-    for (size_t i = 0; i < mesh->points.count; i++)
+    for (size_t i = 0; recipe->tolerance > 0 && shape->kind != CC_SHAPE_CLUSTER && i < mesh->points.count;
+         i++)
         cc_box_include(&bounds, mesh->points.items[i]);
-    /* A cell's rounding must be small beside its overlap, even seen at a grazing angle. */
-    double fine =
-        mesh->points.count ? cc_largest(cc_box_half(&bounds)) * (recipe->is_cell ? 0x1p-17 : 0x1p-10) : 0;
-    return fine > 0 ? cc_min(fine, recipe->tolerance / 16) : recipe->tolerance;
+    for (int i = 0; i < 3; i++) {
+        /* A cell's rounding must be small beside its overlap, even seen at a grazing angle. A rod may
+         * be stretched along its axis without limit. */
+        double size = cc_box_is_empty(&bounds)  ? 0
+                      : shape->is_rod && i == 2 ? cc_box_half(&bounds).z
+                                                : cc_largest(cc_box_half(&bounds));
+        if (size > 0)
+            steps.at[i] = cc_min(step, size * (recipe->is_cell ? 0x1p-17 : 0x1p-10));
+        steps.at[i] = cc_power_of_two_below(steps.at[i]);
+    }
+    return steps;
 }
 
 cc_compact_mesh *cc_recipe_compact(const cc_recipe *recipe, cc_mesh *scratch)
 {
-    if (!cc_recipe_mesh(recipe, scratch))
-        return NULL;
-    double step = cc_power_of_two_below(step_of(recipe, scratch));
     /* A stretched placement magnifies the error of normals, and a sharp highlight shows it. */
-    return cc_compact_of(scratch, cc_vec_of(step, step, step), recipe->is_cell ? 8191 : 1023, NULL);
+    return cc_recipe_mesh(recipe, scratch)
+               ? cc_compact_of(scratch, steps_of(recipe, scratch), recipe->is_cell ? 8191 : 1023, NULL)
+               : NULL;
 }

@@ -21,6 +21,9 @@ typedef struct cc_recipe {
     cc_face_cell piece;
 } cc_recipe;
 
+/* How much the leaf's placement magnifies a mesh's error. A rod's lies across its axis. */
+double cc_leaf_error_scale(const cc_leaf *leaf);
+
 /* The finest tolerance at which a leaf is still sent as one mesh. Infinite if it never is. */
 double cc_leaf_finest_whole(const cc_leaf *leaf);
 

@@ -274,9 +274,8 @@ static void cut_across(const cutter *cut, const vertex corner[3], bool is_first_
     free(points.items);
 }
 
-static bool is_out_of_reach(const cutter *cut, const vertex corner[3], double value)
+static bool is_out_of_reach(const cc_quadric *q, const vertex corner[3], double value)
 {
-    const cc_quadric *q = cut->quadric;
     double reach = 1.25 * cc_max(cc_distance(corner[0].point, corner[1].point),
                                  cc_distance(corner[0].point, corner[2].point));
     double curve = cc_largest(q->squares) + 2 * cc_largest(q->crosses);
@@ -289,7 +288,7 @@ static void apply_trim(const cutter *cut, const vertex corner[3], int splits)
     for (int i = 0; i < 3; i++)
         value[i] = value_at(cut, &corner[i]);
     bool is_even = (value[0] > 0) == (value[1] > 0) && (value[0] > 0) == (value[2] > 0);
-    if (splits < MOST_SPLITS && !is_out_of_reach(cut, corner, value[0])) {
+    if (splits < MOST_SPLITS && !is_out_of_reach(cut->quadric, corner, value[0])) {
         vertex extra;
         for (int i = 0; i < 3; i++) {
             if (find_dip(cut, &corner[i], &corner[(i + 1) % 3], &halfway[i], &extra)) {
@@ -335,7 +334,7 @@ static void apply_trims(cc_trimmer *trimmer, uint32_t position, const vertex cor
 {
     bool faces_out;
     if (trimmer->out->has_failed ||
-        cc_solid_face_truth(trimmer->solid, trimmer->face, trimmer->inside, &faces_out) == CC_NO)
+        cc_solid_face_truth(&trimmer->nearby, trimmer->face, trimmer->inside, &faces_out) == CC_NO)
         return;
     if (position == trimmer->trim_count) {
         emit(trimmer, corner, faces_out);
@@ -366,13 +365,31 @@ bool cc_trimmer_begin(cc_trimmer *trimmer, const cc_box *region)
     trimmer->inside[trimmer->face] = CC_MAYBE;
     mark_relevant(solid->terms, trimmer->inside, is_relevant);
     /* Planes go first: they cut cheaply, and leave less for the curved trims. */
-    trimmer->trim_count = 0;
+    trimmer->region_trim_count = 0;
     for (int wants_plane = 1; wants_plane >= 0; wants_plane--)
         for (uint32_t i = 0; i < solid->surface_count; i++)
             if (i != trimmer->face && is_relevant[i] &&
                 cc_quadric_is_plane(quadric_of(trimmer, i)) == wants_plane)
-                trimmer->trims[trimmer->trim_count++] = (uint16_t)i;
+                trimmer->region_trims[trimmer->region_trim_count++] = (uint16_t)i;
     return is_relevant[trimmer->face];
+}
+
+/* Settles the trims that pass the triangle by, so that its pieces need not. False if no face is left. */
+static bool gather_trims(cc_trimmer *trimmer, const vertex corner[3])
+{
+    trimmer->trim_count = 0;
+    for (uint32_t i = 0; i < trimmer->region_trim_count; i++) {
+        uint16_t index = trimmer->region_trims[i];
+        double value = cc_quadric_value(quadric_of(trimmer, index), corner[0].point);
+        trimmer->inside[index] = !is_out_of_reach(quadric_of(trimmer, index), corner, value) ? CC_MAYBE
+                                 : value > 0                                                 ? CC_NO
+                                                                                             : CC_YES;
+        if (trimmer->inside[index] == CC_MAYBE)
+            trimmer->trims[trimmer->trim_count++] = index;
+    }
+    trimmer->inside[trimmer->face] = CC_MAYBE;
+    cc_term *end = trimmer->nearby.terms = trimmer->nearby_terms;
+    return cc_term_prune(trimmer->solid->terms, trimmer->inside, &end) == CC_MAYBE;
 }
 
 static void trim(cc_trimmer *trimmer, cc_vec a, cc_vec b, cc_vec c)
@@ -386,7 +403,8 @@ static void trim(cc_trimmer *trimmer, cc_vec a, cc_vec b, cc_vec c)
     const vertex corner[3] = {{a, {NO_TRIM, NO_TRIM}},
                               {is_reversed ? c : b, {NO_TRIM, NO_TRIM}},
                               {is_reversed ? b : c, {NO_TRIM, NO_TRIM}}};
-    apply_trims(trimmer, 0, corner);
+    if (gather_trims(trimmer, corner))
+        apply_trims(trimmer, 0, corner);
 }
 
 void cc_trim_triangle(cc_trimmer *trimmer, cc_vec a, cc_vec b, cc_vec c)

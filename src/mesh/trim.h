@@ -14,9 +14,15 @@ typedef struct cc_trimmer {
     double tolerance;
     cc_mesh *out;
     bool is_lifting;
-    uint32_t trim_count;
-    uint16_t trims[CC_MAX_SURFACES]; /* the surfaces that pass through the region */
+    /* The surfaces that pass through the region, and what is known of the others. */
+    uint32_t region_trim_count;
+    uint16_t region_trims[CC_MAX_SURFACES];
     cc_truth inside[CC_MAX_SURFACES];
+    /* Those of them that come near the triangle in hand, and what is left of the solid there. */
+    uint32_t trim_count;
+    uint16_t trims[CC_MAX_SURFACES];
+    cc_solid nearby;
+    cc_term nearby_terms[CC_MAX_TERMS];
 } cc_trimmer;
 
 /* Gets ready for triangles that lie within `region`, given the first five members. False when no face can lie

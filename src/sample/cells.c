@@ -135,13 +135,8 @@ static void cut_face(cutting *state)
 bool cc_cut_leaf(cc_cut *cut, const cc_leaf *leaf, const cc_sight *sight, double nearest_hit,
                  double coarseness, const cc_map *held_cells)
 {
-    cutting state = {cut,
-                     leaf,
-                     sight,
-                     held_cells,
-                     0.5 * nearest_hit,
-                     coarseness,
-                     .scale = cc_affine_stretch(&leaf->world_from_shape, 3)};
+    cutting state = {
+        cut, leaf, sight, held_cells, 0.5 * nearest_hit, coarseness, .scale = cc_leaf_error_scale(leaf)};
     /* A telescope that grazes a surface can ask for any number of cells; it gets coarser ones. */
     for (int attempt = 0; attempt < 16; attempt++) {
         cut->cells.count = state.visits = 0;

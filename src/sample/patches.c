@@ -263,7 +263,7 @@ void cc_patches_serve_next(cc_patches *patches, cc_workspace *workspace)
      * gaps. */
     for (int coarseness = 1; !try_to_serve(patches, workspace, &leaf, seen, first, coarseness);
          coarseness *= 4) {
-        if (patches->has_stand_in || coarseness == 64 || workspace->journal.has_failed ||
+        if (patches->has_stand_in || coarseness == 4096 || workspace->journal.has_failed ||
             (workspace->orders.count && workspace->orders.items[0].recipe.is_coarsest)) {
             patches->refusals++;
             return;

@@ -124,6 +124,10 @@ static bool add_own_shape(builder *build, draft *to, const cc_node *node, const 
     const cc_shape *shape = cc_shape_of_node(&build->store, node, &scale, build->error);
     if (!shape)
         return false;
+    cc_scene_facts *facts = &build->scene->facts;
+    if (cc_box_is_empty(&shape->bounds) && facts->empty_count++ == 0)
+        cc_fail_at(&facts->first_empty, node->line, node->column, "%s has no surface left to draw",
+                   node->name ? node->name : "this shape");
     cc_affine scaled = *map;
     for (int i = 0; i < 3; i++)
         scaled.axis[i] = cc_scale(map->axis[i], scale.at[i]);
@@ -248,7 +252,9 @@ static bool copy_facts(cc_scene *scene, const cc_world *world)
         .up = world->up,
         .camera = world->has_camera ? world->camera : cc_camera_framing(&root->bounds, world->up),
         .materials = materials,
-        .material_count = world->material_count + 1};
+        .material_count = world->material_count + 1,
+        .empty_count = scene->facts.empty_count,
+        .first_empty = scene->facts.first_empty};
     memcpy(scene->facts.background, world->has_background ? world->background : daylight, sizeof daylight);
     return !world->name || scene->facts.name;
 }

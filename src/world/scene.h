@@ -16,6 +16,8 @@ typedef struct cc_scene_facts {
     uint8_t background[3];
     const cc_material *materials; /* the world's, then the default one */
     size_t material_count;
+    uint64_t empty_count; /* nodes whose cuts leave nothing to draw */
+    cc_error first_empty;
 } cc_scene_facts;
 
 /* The scene copies what it needs, so `world` may be freed. NULL on failure, and `error` says why. */

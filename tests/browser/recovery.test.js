@@ -1,5 +1,7 @@
 // The page when things go wrong around it.
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
 import { test } from 'node:test';
 
 import { finish, newPage, openWorld, picture, reachState, SIZE } from './support/browser.js';
@@ -49,22 +51,26 @@ test('a browser without WebGL2 is told so', async (t) => {
     assert.match(await page.innerText('#notice'), /WebGL2 is not available/);
 });
 
+/** Serves `url` under /lab/view, and refuses every other path. */
+async function startProxy(t, url) {
+    const inner = (path) => path.match(/^\/lab\/view(?:\/|$)(.*)/)?.[1];
+    const proxy = createServer(async (request, response) => {
+        if (inner(request.url) === undefined) return response.writeHead(404).end();
+        const answer = await fetch(url + inner(request.url));
+        response.writeHead(answer.status, { 'content-type': answer.headers.get('content-type') });
+        response.end(Buffer.from(await answer.arrayBuffer()));
+    });
+    await once(proxy.listen(0, '127.0.0.1'), 'listening');
+    t.after(() => proxy.close().closeAllConnections());
+    return `127.0.0.1:${proxy.address().port}`;
+}
+
 test("under a proxy's sub-path, with or without its last slash, every address keeps the prefix", async (t) => {
-    const { url } = await serve(t, writeWorld(t, [BALL]));
+    const host = await startProxy(t, (await serve(t, writeWorld(t, [BALL]))).url);
     for (const path of ['lab/view/', 'lab/view']) {
         const page = await newPage(t);
-        await page.route(`${url}**`, async (route) => {
-            const [, rest] =
-                route
-                    .request()
-                    .url()
-                    .match(/\/lab\/view(?:\/|$)(.*)/) ?? [];
-            await (rest === undefined
-                ? route.abort()
-                : route.fulfill({ response: await route.fetch({ url: url + rest }) }));
-        });
         const opened = page.waitForEvent('websocket');
-        await page.goto(url + path, { waitUntil: 'commit' });
-        assert.equal((await opened).url(), `${url.replace('http', 'ws')}lab/view/stream`);
+        await page.goto(`http://${host}/${path}`, { waitUntil: 'commit' });
+        assert.equal((await opened).url(), `ws://${host}/lab/view/stream`);
     }
 });

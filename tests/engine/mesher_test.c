@@ -58,7 +58,7 @@ typedef struct known_shape {
 
 TEST(meshes_have_the_closed_form_area_and_volume)
 {
-    const double pi = M_PI, bore_height = 2 * sqrt(0.75);
+    const double pi = M_PI, bore_height = 2 * sqrt(0.75), lens = 1 - 0.57 * sqrt(3);
     const known_shape shapes[] = {
         {"sphere: {radius: 2}", 16 * pi, 32 * pi / 3, false},
         {"sphere: {radius: 1}, scale: [-1, 1, 1], translate: [3, 0, 0]", 4 * pi, 4 * pi / 3, false},
@@ -96,6 +96,14 @@ TEST(meshes_have_the_closed_form_area_and_volume)
         {"quadric: {xx: 1, yy: -1}, clip: {y: [0, 1], z: [0, 1]}", 4 + 2 * M_SQRT2, 1, false},
         {"quadric: {x: 1, y: 1, z: 1, c: -1}, clip: {x: [0, null], y: [0, null], z: [0, null]}",
          1.5 + sqrt(3) / 2, 1.0 / 6, false},
+        {"sphere: {radius: 1}, keep: [{sphere: {radius: 1}, translate: [1.14, 1.14, 1.14]}]", 4 * pi * lens,
+         2 * pi * lens * lens * (3 - lens) / 3, false},
+        {"union: [{cylinder: {radius: 0.02, height: 2}}, {cylinder: {radius: 0.02, height: 2}, translate: "
+         "[2, 2, 0]}]",
+         2 * pi * 0.0808, pi * 0.0016, false},
+        {"paraboloid: {radius: 100, height: 0.01}", 2e4 * pi, 50 * pi, false},
+        {"quadric: {xx: 0.5, yy: 0.5, xy: -1, zz: 1, x: -1, y: -1}, keep: [{quadric: {x: 1, y: 1, c: -1}}]",
+         NAN, pi / 2 / M_SQRT2, false},
         /* Steinmetz's solid, the napkin ring, Viviani's solid, a lens and a thin pipe. */
         {"quadric: {xx: 1, yy: 1, c: -1}, keep: [{quadric: {xx: 1, zz: 1, c: -1}}]", 16, 16.0 / 3, false},
         {"sphere: {radius: 1}, keep: [{quadric: {xx: 1, yy: 1, c: -0.25}, invert: true}]",
@@ -132,6 +140,19 @@ TEST(small_holes_and_thin_walls_outlive_a_coarse_tolerance)
                      "{radius: 0.001}, invert: true, translate: [0.3, 0.7, 0]}]}]");
     double hole = 4 - measure(scene, 0.01, CC_EVERYWHERE).area;
     assert_true(hole > 1e-7 && hole < M_PI * 1e-6);
+    cc_scene_free(scene);
+}
+
+TEST(a_plate_with_many_holes_has_them_all)
+{
+    char text[225 * 80] = "";
+    for (int i = 0; i < 225; i++)
+        snprintf(text + strlen(text), 80, ", {cylinder: {radius: 0.3, height: 2}, translate: [%d, %d, 0]}",
+                 i % 15 - 7, i / 15 - 7);
+    cc_scene *scene = scene_of("nodes: [{difference: [{box: {size: [20, 20, 1]}}%s]}]", text);
+    measures found = measure(scene, 0.002, CC_EVERYWHERE);
+    assert_near(400 - found.volume, 225 * M_PI * 0.09, 0.7);
+    assert_int_equal(found.open_edges, 0);
     cc_scene_free(scene);
 }
 
@@ -264,6 +285,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(meshes_have_the_closed_form_area_and_volume),
         cmocka_unit_test(small_holes_and_thin_walls_outlive_a_coarse_tolerance),
+        cmocka_unit_test(a_plate_with_many_holes_has_them_all),
         cmocka_unit_test(a_box_bounds_what_is_exported),
         cmocka_unit_test(random_solids_are_meshed_on_their_surfaces_and_within_their_trims),
         cmocka_unit_test(a_ball_strays_no_more_than_its_stated_error),

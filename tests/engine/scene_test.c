@@ -84,6 +84,16 @@ TEST(transforms_and_materials_pass_to_children_and_uses)
     cc_scene_free(scene);
 }
 
+TEST(a_shape_that_is_cut_to_nothing_is_reported)
+{
+    cc_scene *scene =
+        scene_of("nodes:\n- {sphere: {radius: 1}}\n- {name: lid, sphere: {radius: 1}, clip: {z: [2, 3]}}");
+    assert_int_equal(cc_scene_facts_of(scene)->empty_count, 1);
+    assert_int_equal(cc_scene_facts_of(scene)->first_empty.line, 3);
+    assert_contains(cc_scene_facts_of(scene)->first_empty.message, "lid");
+    cc_scene_free(scene);
+}
+
 static void expect_refusal(const char *text, const char *cause)
 {
     cc_error error;
@@ -115,6 +125,7 @@ int main(void)
         cmocka_unit_test(unbounded_shapes_are_known_as_such),
         cmocka_unit_test(a_part_is_stored_once_however_often_it_is_used),
         cmocka_unit_test(transforms_and_materials_pass_to_children_and_uses),
+        cmocka_unit_test(a_shape_that_is_cut_to_nothing_is_reported),
         cmocka_unit_test(what_cannot_be_built_is_refused_by_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -109,6 +109,19 @@ TEST(detail_follows_the_camera_from_a_planet_to_a_pebble)
     close_client(c);
 }
 
+TEST(a_long_rod_seen_close_up_takes_few_triangles)
+{
+    static const char *const rods[] = {"cylinder: {radius: 0.05, height: 1000}",
+                                       "cone: {radii: [0.1, 0], height: 1000}, shell: true"};
+    for (size_t i = 0; i < COUNT(rods); i++) {
+        client *c = open_client(scene_of("nodes: [{%s, rotate: [90, 0, 0]}]", rods[i]), UNIFORM, 640, 360);
+        look_from(c, V(0.3, 0, 0.2), V(0, 5, 0), 60);
+        expect_right(c, 0.002);
+        assert_at_most((double)c->triangles, 5000);
+        close_client(c);
+    }
+}
+
 TEST(a_telescope_sees_a_true_outline)
 {
     client *c =
@@ -255,6 +268,7 @@ int main(void)
         cmocka_unit_test(every_unbounded_quadric_reaches_the_horizon_without_cracks),
         cmocka_unit_test(no_crack_shows_between_levels_even_through_a_lens),
         cmocka_unit_test(detail_follows_the_camera_from_a_planet_to_a_pebble),
+        cmocka_unit_test(a_long_rod_seen_close_up_takes_few_triangles),
         cmocka_unit_test(a_telescope_sees_a_true_outline),
         cmocka_unit_test(moving_the_gaze_moves_the_detail),
         cmocka_unit_test(what_is_shut_in_a_box_is_never_sent),
