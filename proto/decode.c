@@ -169,7 +169,9 @@ static bool read_body(const cc_fields *fields, cc_wire_message *message)
     case CC_WIRE_UNKNOWN:
         break;
     case CC_WIRE_HELLO:
-        return read_version(fields);
+        message->token = cc_wire_text_of(NULL);
+        return read_version(fields) &&
+               (lacks(fields, "token") || cc_fields_text(fields, "token", &message->token));
     case CC_WIRE_SETTINGS:
         return read_settings(fields, &message->settings);
     case CC_WIRE_CAMERA:

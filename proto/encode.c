@@ -97,8 +97,10 @@ bool cc_wire_encode(const cc_wire_message *message, cc_wire_buffer *out)
         put_type(&writer, message->type, 0);
         break;
     case CC_WIRE_HELLO:
-        put_type(&writer, message->type, 1);
+        put_type(&writer, message->type, message->token.size ? 2 : 1);
         put_integer(&writer, "version", CC_WIRE_VERSION);
+        if (message->token.size)
+            put_text(&writer, "token", message->token);
         break;
     case CC_WIRE_SETTINGS:
         put_settings(&writer, &message->settings);

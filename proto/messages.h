@@ -101,11 +101,12 @@ typedef enum cc_wire_type {
     CC_WIRE_ERROR
 } cc_wire_type;
 
-/* `hello` has no member: it is written with CC_WIRE_VERSION, and any other is refused. */
+/* `hello` is written with CC_WIRE_VERSION, and any other is refused. */
 typedef struct cc_wire_message {
     cc_wire_type type;
     union {
         cc_wire_settings settings;
+        cc_wire_text token; /* of a hello; empty for none */
         cc_wire_camera camera;
         uint64_t acked_update;
         double ping_time; /* of a ping or a pong */

@@ -14,6 +14,7 @@ enum { MAX_OPTIONS = 64, MAX_WORD = 64, LABEL_BYTES = 128 };
 typedef struct parser {
     const cc_option *options;
     bool is_seen[MAX_OPTIONS];
+    char source[LABEL_BYTES]; /* where the value in hand came from: "--size", or a variable's name */
     char *problem;
     size_t problem_bytes;
 } parser;
@@ -119,14 +120,14 @@ static bool read_numbers(parser *p, const cc_option *option, const char *value, 
             (is_whole && numbers[i] != floor(numbers[i]))) {
             const char *noun = is_whole ? "whole number" : "number";
             if (count == 1)
-                return refuse(p, "--%s needs a %s, got \"%s\"", option->name, noun, value);
-            return refuse(p, "--%s needs %zu %ss with \"%c\" between them, got \"%s\"", option->name, count,
-                          noun, separators[0], value);
+                return refuse(p, "%s needs a %s, got \"%s\"", p->source, noun, value);
+            return refuse(p, "%s needs %zu %ss with \"%c\" between them, got \"%s\"", p->source, count, noun,
+                          separators[0], value);
         }
         if (numbers[i] < low && isinf(high))
-            return refuse(p, "--%s must be at least %.16g, got %s", option->name, low, value);
+            return refuse(p, "%s must be at least %.16g, got %s", p->source, low, value);
         if (numbers[i] < low || numbers[i] > high)
-            return refuse(p, "--%s must be from %.16g to %.16g, got %s", option->name, low, high, value);
+            return refuse(p, "%s must be from %.16g to %.16g, got %s", p->source, low, high, value);
         at += size + 1;
     }
     return true;
@@ -141,7 +142,7 @@ static bool read_choice(parser *p, const cc_option *option, const char *value)
         }
     char choices[LABEL_BYTES] = "";
     append_value_name(choices, option);
-    return refuse(p, "--%s must be one of %s, got \"%s\"", option->name, choices, value);
+    return refuse(p, "%s must be one of %s, got \"%s\"", p->source, choices, value);
 }
 
 static bool store(parser *p, const cc_option *option, const char *value)
@@ -215,6 +216,7 @@ static int take_option(parser *p, const char *argument, const char *next)
     const cc_option *option = find_option(p, argument, size);
     if (!option)
         return 0;
+    snprintf(p->source, sizeof p->source, "--%s", option->name);
     if (option->kind == CC_OPTION_FLAG)
         return argument[size] ? refuse(p, "--%s takes no value", option->name) : store(p, option, "");
     if (argument[size])
@@ -226,6 +228,21 @@ static int take_option(parser *p, const char *argument, const char *next)
     return refuse(p, "--%s needs a value: %s", option->name, value_name);
 }
 
+static bool take_variables(parser *p, const char *prefix)
+{
+    for (const cc_option *option = p->options; prefix && option->name; option++) {
+        if (option->kind == CC_OPTION_FLAG || p->is_seen[option - p->options])
+            continue;
+        snprintf(p->source, sizeof p->source, "%s%s", prefix, option->name);
+        for (char *c = p->source; *c; c++)
+            *c = *c == '-' ? '_' : *c >= 'a' && *c <= 'z' ? *c - 'a' + 'A' : *c;
+        const char *value = getenv(p->source);
+        if (value && *value && !store(p, option, value))
+            return false;
+    }
+    return true;
+}
+
 static bool check_required(parser *p)
 {
     for (const cc_option *option = p->options; option->name; option++)
@@ -235,8 +252,8 @@ static bool check_required(parser *p)
     return true;
 }
 
-cc_options_result cc_options_parse(const cc_command *command, int count, char *const *arguments,
-                                   char *problem, size_t problem_bytes)
+static cc_options_result parse(const cc_command *command, const char *prefix, int count,
+                               char *const *arguments, char *problem, size_t problem_bytes)
 {
     parser p = {.options = command->options, .problem = problem, .problem_bytes = problem_bytes};
     for (size_t i = 0; p.options[i].name; i++)
@@ -257,7 +274,13 @@ cc_options_result cc_options_parse(const cc_command *command, int count, char *c
         if (!used)
             return CC_OPTIONS_BAD;
     }
-    return check_required(&p) ? CC_OPTIONS_OK : CC_OPTIONS_BAD;
+    return take_variables(&p, prefix) && check_required(&p) ? CC_OPTIONS_OK : CC_OPTIONS_BAD;
+}
+
+cc_options_result cc_options_parse(const cc_command *command, int count, char *const *arguments,
+                                   char *problem, size_t problem_bytes)
+{
+    return parse(command, NULL, count, arguments, problem, problem_bytes);
 }
 
 static int make_label(char label[LABEL_BYTES], const cc_option *option)
@@ -293,16 +316,25 @@ void cc_options_print_help(const cc_command *command, FILE *out)
     fprintf(out, "  %-*s  Show this text\n", width, help_label);
 }
 
-int cc_options_read(const cc_command *command, int count, char *const *arguments)
+int cc_options_read_with_variables(const cc_command *command, const char *prefix, int count,
+                                   char *const *arguments)
 {
     char problem[256];
-    cc_options_result result = cc_options_parse(command, count, arguments, problem, sizeof problem);
+    cc_options_result result = parse(command, prefix, count, arguments, problem, sizeof problem);
     if (result == CC_OPTIONS_OK)
         return CC_OPTIONS_PROCEED;
     if (result == CC_OPTIONS_HELP) {
         cc_options_print_help(command, stdout);
+        if (prefix)
+            printf("\nWhat the command line leaves out comes from the environment: --a-name from %sA_NAME.\n",
+                   prefix);
         return EXIT_SUCCESS;
     }
     fprintf(stderr, "%s: %s\n", command->name, problem);
     return CC_OPTIONS_USAGE_STATUS;
+}
+
+int cc_options_read(const cc_command *command, int count, char *const *arguments)
+{
+    return cc_options_read_with_variables(command, NULL, count, arguments);
 }

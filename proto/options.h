@@ -64,6 +64,11 @@ enum { CC_OPTIONS_PROCEED = -1, CC_OPTIONS_USAGE_STATUS = 2 };
 /* Parses, and prints the help or the problem. Returns CC_OPTIONS_PROCEED, or the status to exit with. */
 int cc_options_read(const cc_command *command, int count, char *const *arguments);
 
+/* The same, but what the arguments leave out comes from the environment. With the prefix "APP_", --max-size
+ * comes from APP_MAX_SIZE and the operand FILE from APP_FILE. An empty variable is unset. Flags have none. */
+int cc_options_read_with_variables(const cc_command *command, const char *prefix, int count,
+                                   char *const *arguments);
+
 /* Reads a finite decimal number that fills `size` bytes of `text`, in any locale. Blanks may surround it. */
 bool cc_options_number(const char *text, size_t size, double *number);
 

@@ -13,6 +13,6 @@ int cc_command_serve(int count, char **arguments)
     };
     const cc_command command = {"conicast serve", "Serves the page and the world's stream until interrupted.",
                                 options};
-    int status = cc_options_read(&command, count, arguments);
+    int status = cc_options_read_with_variables(&command, "CONICAST_", count, arguments);
     return status == CC_OPTIONS_PROCEED ? cc_server_run(&server) : status;
 }
