@@ -62,7 +62,9 @@ cc_client_hub *cc_client_hub_create(struct uv_loop_s *loop, cc_wire_error *error
 void cc_client_hub_close(cc_client_hub *hub);
 void cc_client_hub_free(cc_client_hub *hub);
 
-/* Starts to connect to the page that a browser would open at `url`, verifying the certificate for https.
+/* Starts to connect to the page that a browser would open at `url`, with the token that follows its
+ * "#token=" or "?token=". For https, the certificate must name the host and lead to a root in the file that
+ * SSL_CERT_FILE names, or without that variable to one of the system's.
  * Keeps none of its pointers but `hub` and `user`. A failure that is known at once gives NULL and `error`;
  * a later one calls on_close. The client sends its own hello and acks. */
 cc_client *cc_client_connect(cc_client_hub *hub, const char *url, const cc_wire_settings *settings,

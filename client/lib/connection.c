@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "client/lib/session.h"
+#include "client/lib/trust.h"
 #include "client/lib/url.h"
 #include "proto/encode.h"
 
@@ -17,6 +18,7 @@ enum { READ_BYTES = 32 << 10, KEPT_INBOX_BYTES = 256 << 10 };
 struct cc_client_hub {
     struct lws_context *context; /* libwebsockets clears this when it has let go of the loop */
     void *loops[1];
+    cc_client_trust trust;
     cc_wire_decoder *decoder;
     cc_wire_buffer outbox;
 };
@@ -28,7 +30,9 @@ struct cc_client {
     cc_wire_buffer inbox; /* a message that comes in parts */
     uint64_t received_bytes;
     char authority[sizeof((cc_stream_url *)0)->authority];
-    bool is_announced; /* cc_client_connect() has returned it */
+    char host[sizeof((cc_stream_url *)0)->host];
+    const char *certificate_fault; /* NULL unless the server's was refused */
+    bool is_announced;             /* cc_client_connect() has returned it */
     bool is_open, is_over, may_retry;
     cc_wire_error reason;
 };
@@ -71,6 +75,8 @@ static const char *explain(const char *detail)
         {"closed before established", "it refused or closed the connection"},
         {"read failed", "it refused or closed the connection"},
         {"Timed out", "it did not answer in time"},
+        {"tls", "the TLS handshake failed; does it serve https?"},
+        {"SSL", "the TLS handshake failed; does it serve https?"},
     };
     for (size_t i = 0; i < sizeof phrases / sizeof *phrases; i++)
         if (strcasestr(detail, phrases[i][0]))
@@ -80,6 +86,11 @@ static const char *explain(const char *detail)
 
 static int fail_to_connect(cc_client *client, unsigned http_status, const char *detail)
 {
+    if (client->certificate_fault) {
+        cc_wire_fail(&client->reason, "cannot trust the certificate of %s: %s", client->authority,
+                     client->certificate_fault);
+        return end_session(client);
+    }
     if (http_status >= HTTP_STATUS_OK)
         cc_wire_fail(&client->reason, "%s has no conicast stream at that URL (HTTP status %u)",
                      client->authority, http_status);
@@ -141,7 +152,6 @@ static int receive(cc_client *client, const void *bytes, size_t size)
 
 static int on_event(struct lws *socket, enum lws_callback_reasons event, void *user, void *data, size_t size)
 {
-    (void)user;
     cc_client *client = socket ? lws_get_opaque_user_data(socket) : NULL;
     if (!client) {
         if (event != LWS_CALLBACK_CLIENT_WRITEABLE)
@@ -151,6 +161,10 @@ static int on_event(struct lws *socket, enum lws_callback_reasons event, void *u
     }
     client->socket = socket;
     switch (event) {
+    case LWS_CALLBACK_OPENSSL_PERFORM_SERVER_CERT_VERIFICATION:
+        if (!size) /* OpenSSL's own verdict */
+            client->certificate_fault = cc_client_trust_review(user, client->host);
+        return client->certificate_fault != NULL;
     case LWS_CALLBACK_CLIENT_ESTABLISHED:
         client->is_open = true;
         ask_to_write(client);
@@ -182,8 +196,9 @@ cc_client_hub *cc_client_hub_create(struct uv_loop_s *loop, cc_wire_error *error
     if (hub)
         *hub =
             (cc_client_hub){.loops = {loop}, .decoder = cc_wire_decoder_create(), .outbox.headroom = LWS_PRE};
-    if (!hub || !hub->decoder) {
-        free(hub);
+    if (!hub || !hub->decoder || !cc_client_trust_init(&hub->trust)) {
+        if (hub)
+            cc_client_hub_free(hub);
         cc_wire_fail(error, "out of memory");
         return NULL;
     }
@@ -192,6 +207,7 @@ cc_client_hub *cc_client_hub_create(struct uv_loop_s *loop, cc_wire_error *error
         .protocols = protocols,
         .options = LWS_SERVER_OPTION_LIBUV | LWS_SERVER_OPTION_UV_NO_SIGSEGV_SIGFPE_SPIN |
                    LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT,
+        .provided_client_ssl_ctx = hub->trust.context,
         .foreign_loops = hub->loops,
         .pcontext = &hub->context,
         .pt_serv_buf_size = READ_BYTES,
@@ -219,6 +235,7 @@ void cc_client_hub_free(cc_client_hub *hub)
     /* On a caller's loop, the first call only closes the handles, and a second one frees the memory. */
     if (hub->context)
         lws_context_destroy(hub->context);
+    cc_client_trust_free(&hub->trust);
     cc_wire_decoder_free(hub->decoder);
     cc_wire_buffer_free(&hub->outbox);
     free(hub);
@@ -228,7 +245,8 @@ cc_client *cc_client_connect(cc_client_hub *hub, const char *url, const cc_wire_
                              const cc_client_callbacks *callbacks, void *user, cc_wire_error *error)
 {
     cc_stream_url stream;
-    if (!cc_stream_url_of(url, &stream, error))
+    if (!cc_stream_url_of(url, &stream, error) ||
+        (stream.is_secure && !cc_client_trust_load(&hub->trust, error)))
         return NULL;
     cc_client *client = calloc(1, sizeof *client);
     if (!client) {
@@ -236,8 +254,10 @@ cc_client *cc_client_connect(cc_client_hub *hub, const char *url, const cc_wire_
         return NULL;
     }
     client->hub = hub;
+    memcpy(client->host, stream.host, sizeof stream.host);
     memcpy(client->authority, stream.authority, sizeof stream.authority);
     cc_client_session_init(&client->session, settings, callbacks, user);
+    memcpy(client->session.token, stream.token, sizeof stream.token);
     const struct lws_client_connect_info info = {
         .context = hub->context,
         .address = stream.host,

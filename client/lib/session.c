@@ -57,7 +57,7 @@ static bool settle(bool *is_owed)
 bool cc_client_session_next(cc_client_session *session, cc_wire_message *message)
 {
     if (settle(&session->owes_hello))
-        *message = (cc_wire_message){.type = CC_WIRE_HELLO};
+        *message = (cc_wire_message){CC_WIRE_HELLO, .token = cc_wire_text_of(session->token)};
     else if (settle(&session->owes_settings))
         *message = (cc_wire_message){CC_WIRE_SETTINGS, .settings = session->settings};
     else if (settle(&session->owes_camera))

@@ -3,10 +3,12 @@
 #define CC_CLIENT_SESSION_H
 
 #include "client/lib/held.h"
+#include "client/lib/url.h"
 #include "proto/decode.h"
 
 typedef struct cc_client_session {
-    cc_client_held held; /* also keeps the callbacks */
+    cc_client_held held;                  /* also keeps the callbacks */
+    char token[CC_CLIENT_TOKEN_CAPACITY]; /* for the hello; empty at first */
     cc_wire_welcome *welcome;
     cc_wire_settings settings;
     cc_wire_camera camera;

@@ -5,9 +5,10 @@
 #include <string.h>
 
 #define DIGITS "0123456789"
+#define HEX_DIGITS DIGITS "abcdefABCDEF"
 #define NAME_LETTERS DIGITS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ-._"
 
-static const char example[] = "http://127.0.0.1:8080/";
+static const char example[] = "http://127.0.0.1:8080/", too_long[] = "the URL is too long";
 
 static bool read_scheme(const char **at, cc_stream_url *url, cc_wire_error *error)
 {
@@ -26,7 +27,7 @@ static bool read_authority(const char *at, int size, cc_stream_url *url, cc_wire
     if (memchr(at, '@', (size_t)size))
         return cc_wire_fail(error, "the URL may not hold a user name or a password");
     int brackets = at[0] == '[';
-    int host_size = (int)strspn(at + brackets, brackets ? DIGITS "abcdefABCDEF:." : NAME_LETTERS);
+    int host_size = (int)strspn(at + brackets, brackets ? HEX_DIGITS ":." : NAME_LETTERS);
     int end = host_size + 2 * brackets;
     if (host_size == 0 || host_size >= (int)sizeof url->host || (brackets && at[end - 1] != ']') ||
         (end < size && at[end] != ':'))
@@ -38,8 +39,7 @@ static bool read_authority(const char *at, int size, cc_stream_url *url, cc_wire
     if (digits > 0) {
         long port = (int)strspn(at + end + 1, DIGITS) == digits ? strtol(at + end + 1, NULL, 10) : 0;
         if (port < 1 || port > 65535)
-            return cc_wire_fail(error, "the URL's port must be from 1 to 65535, got \"%.*s\"", digits,
-                                at + end + 1);
+            return cc_wire_fail(error, "the URL's port must be a number from 1 to 65535");
         url->port = (int)port;
     }
     snprintf(url->authority, sizeof url->authority, url->port == usual_port ? "%.*s" : "%.*s:%d", end, at,
@@ -61,6 +61,46 @@ static bool append_to_path(cc_stream_url *url, const char *text, size_t size)
     return true;
 }
 
+/* A plus sign and a percent sign that starts no escape both stand for themselves. */
+static bool read_token(const char *at, const char *end, cc_stream_url *url, cc_wire_error *error)
+{
+    size_t used = 0;
+    for (; at < end; at++) {
+        char byte = *at;
+        if (byte == '%' && strspn(at + 1, HEX_DIGITS) >= 2) {
+            byte = (char)strtol((char[]){at[1], at[2], 0}, NULL, 16);
+            at += 2;
+        }
+        if (!byte)
+            return cc_wire_fail(error, "the URL's token may not hold %%00");
+        if (used + 1 == sizeof url->token)
+            return cc_wire_fail(error, "the URL's token is longer than %zu bytes", used);
+        url->token[used++] = byte;
+    }
+    url->token[used] = 0;
+    return true;
+}
+
+/* Reads the query and the fragment. The token stays out of the path, which proxies write to their logs. */
+static bool read_parameters(const char *at, cc_stream_url *url, cc_wire_error *error)
+{
+    static const char key[] = "token=";
+    const char *fragment = at + strcspn(at, "#"), *separator = "?";
+    while (*at) {
+        const char *start = at + 1;
+        at = start + strcspn(start, "&#");
+        if (strncmp(start, key, strlen(key)) == 0) {
+            if (!read_token(start + strlen(key), at, url, error))
+                return false;
+        } else if (start < fragment) {
+            if (!append_to_path(url, separator, 1) || !append_to_path(url, start, (size_t)(at - start)))
+                return cc_wire_fail(error, too_long);
+            separator = "&";
+        }
+    }
+    return true;
+}
+
 bool cc_stream_url_of(const char *page_url, cc_stream_url *url, cc_wire_error *error)
 {
     *url = (cc_stream_url){0};
@@ -75,7 +115,7 @@ bool cc_stream_url_of(const char *page_url, cc_stream_url *url, cc_wire_error *e
             folder_end--;
     if (folder_end > path && folder_end[-1] == '/')
         folder_end--;
-    return (append_to_path(url, path, (size_t)(folder_end - path)) && append_to_path(url, "/stream", 7) &&
-            append_to_path(url, query, strcspn(query, "#"))) ||
-           cc_wire_fail(error, "the URL is too long");
+    if (!append_to_path(url, path, (size_t)(folder_end - path)) || !append_to_path(url, "/stream", 7))
+        return cc_wire_fail(error, too_long);
+    return read_parameters(query, url, error);
 }

@@ -1,4 +1,6 @@
 /* What a user hands the load tool: camera paths and URLs. */
+#include <stdio.h>
+
 #include "client/lib/url.h"
 #include "client/load/path.h"
 #include "support/check.h"
@@ -69,6 +71,34 @@ TEST(the_stream_lies_beside_the_page)
     assert_false(cc_stream_url_of("http://localhost:65536/", &url, &error));
 }
 
+TEST(the_token_is_decoded_and_kept_out_of_the_path)
+{
+    static const char *const cases[][3] = {
+        {"localhost/#eye=1&token=a%20b%2b%C3%A9+%&fov=2", "a b+\xc3\xa9+%", "/stream"},
+        {"localhost?token=a", "a", "/stream"},
+        {"localhost/?token=long&x=1&mytoken=2#token=b", "b", "/stream?x=1&mytoken=2"},
+        {"localhost/#", "", "/stream"},
+    };
+    cc_stream_url url;
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        assert_true(cc_stream_url_of(cases[i][0], &url, &error));
+        assert_string_equal(url.token, cases[i][1]);
+        assert_string_equal(url.path, cases[i][2]);
+    }
+}
+
+TEST(no_error_quotes_the_token)
+{
+    char too_long[2000];
+    snprintf(too_long, sizeof too_long, "localhost/#token=secret%01500d", 0);
+    const char *const cases[] = {"localhost:80&token=secret", "localhost/#token=secret%00", too_long};
+    cc_stream_url url;
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        assert_false(cc_stream_url_of(cases[i], &url, &error));
+        assert_null(strstr(error.message, "secret"));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -76,6 +106,8 @@ int main(void)
         cmocka_unit_test(a_spreadsheets_file_is_read),
         cmocka_unit_test(a_bad_path_is_refused_by_line_and_cause),
         cmocka_unit_test(the_stream_lies_beside_the_page),
+        cmocka_unit_test(the_token_is_decoded_and_kept_out_of_the_path),
+        cmocka_unit_test(no_error_quotes_the_token),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
