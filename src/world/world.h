@@ -6,6 +6,7 @@
 #include "base/arena.h"
 #include "base/map.h"
 #include "geometry/camera.h"
+#include "world/clip.h"
 
 typedef enum cc_shape_key {
     CC_KEY_NONE,
@@ -73,6 +74,7 @@ typedef struct cc_node {
     const cc_pose *pose; /* NULL without scale, rotate and matrix */
     cc_vec translate;    /* zero with a matrix */
     cc_nodes children;
+    const cc_act *act; /* NULL without play and pose */
 } cc_node;
 
 typedef struct cc_part {
@@ -101,7 +103,10 @@ typedef struct cc_world {
     size_t material_count;
     const cc_part *parts;
     size_t part_count;
+    const cc_clip *clips;
+    size_t clip_count;
     cc_nodes nodes;
+    const cc_act *act; /* set by cc_world_play() alone; it then replaces every node's `play` */
 } cc_world;
 
 static inline bool cc_node_is_shell(const cc_node *node)
@@ -110,6 +115,10 @@ static inline bool cc_node_is_shell(const cc_node *node)
 }
 
 cc_affine cc_node_parent_from_local(const cc_node *node);
+
+/* Plays one clip on the whole world. With a NULL name it does so only if no node plays anything: the
+ * world's only clip, or with `takes_first` the first of several. */
+bool cc_world_play(cc_world *world, const char *clip_name, bool takes_first, cc_error *error);
 
 /* Frees the arena, and the world itself, which comes from malloc(). Accepts NULL. */
 void cc_world_free(cc_world *world);
