@@ -5,11 +5,13 @@
 #include "console.h"
 #include "formats/formats.h"
 #include "formats/mesh_file.h"
+#include "moment.h"
 
 typedef struct request {
     const char *in_path, *out_path;
     double tolerance, corners[6];
     bool has_tolerance, has_box;
+    cc_moment moment;
 } request;
 
 static int read_request(request *asked, int count, char **arguments)
@@ -22,6 +24,8 @@ static int read_request(request *asked, int count, char **arguments)
          "How far a mesh may stray (default: area and volume to 0.2%)", .is_given = &asked->has_tolerance},
         {"box", CC_OPTION_NUMBER, asked->corners, "X,Y,Z,X,Y,Z", "Mesh only what lies between two corners",
          .count = 6, .is_given = &asked->has_box},
+        cc_clip_option(&asked->moment),
+        cc_at_option(&asked->moment),
         {0},
     };
     const cc_command command = {"conicast convert", "Writes a world in another format, or as a mesh.",
@@ -40,6 +44,8 @@ static bool check_request(const request *asked, cc_error *error)
 {
     if (is_same_file(asked->in_path, asked->out_path))
         return cc_fail(error, "this is the input file; choose another name for the output");
+    if (cc_world_can_save(asked->out_path) && (asked->moment.clip || asked->moment.has_seconds))
+        return cc_fail(error, "--clip and --at apply only to meshes; a world file keeps all its clips");
     if (cc_world_can_save(asked->out_path))
         return !(asked->has_tolerance || asked->has_box) ||
                cc_fail(error, "--tolerance and --box apply only to meshes: .ply, .stl and .glb");
@@ -88,7 +94,7 @@ static void warn_of_rounding(const request *asked, const cc_box *bounds)
 static int save_mesh(const request *asked)
 {
     cc_error error;
-    cc_scene *scene = cc_console_load_scene(asked->in_path, &error);
+    cc_scene *scene = cc_moment_load_scene(&asked->moment, asked->in_path, &error);
     if (!scene)
         return cc_console_report(asked->in_path, &error);
     int status = EXIT_SUCCESS;

@@ -12,6 +12,7 @@ static const struct {
     {"info", "WORLD", "Check a world, and describe it", cc_command_info},
     {"render", "WORLD", "Trace one picture of a world", cc_command_render},
     {"convert", "IN OUT", "Write a world in another format, or as a mesh", cc_command_convert},
+    {"pose", "WORLD", "Give where each named frame is at a time", cc_command_pose},
 };
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
 

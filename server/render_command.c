@@ -6,12 +6,14 @@
 #include "commands.h"
 #include "console.h"
 #include "formats/png_file.h"
+#include "moment.h"
 #include "picture.h"
 #include "proto/messages.h"
 
 typedef struct request {
     const char *world_path, *png_path;
     cc_camera camera;
+    cc_moment moment;
     bool has_eye, has_look, has_up, has_fov, is_json;
     uint32_t size[2];
     uint64_t worker_count;
@@ -34,6 +36,8 @@ static int read_request(request *asked, int count, char **arguments)
         {"size", CC_OPTION_SIZE, asked->size, "WxH", "In pixels (default: 1920x1080)", .low = 1,
          .high = CC_WIRE_MAX_SIDE},
         {"output", CC_OPTION_TEXT, &asked->png_path, "FILE.png", "Save the picture", .letter = 'o'},
+        cc_clip_option(&asked->moment),
+        cc_at_option(&asked->moment),
         cc_workers_option(&asked->worker_count),
         cc_json_option(&asked->is_json),
         {0},
@@ -123,7 +127,7 @@ int cc_command_render(int count, char **arguments)
         cc_fail(&error, "the picture's name must end in .png");
         return cc_console_report(asked.png_path, &error);
     }
-    cc_scene *scene = cc_console_load_scene(asked.world_path, &error);
+    cc_scene *scene = cc_moment_load_scene(&asked.moment, asked.world_path, &error);
     if (!scene)
         return cc_console_report(asked.world_path, &error);
     status = render(&asked, scene);

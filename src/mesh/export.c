@@ -174,11 +174,11 @@ static bool move_to_world(exporter *state, const cc_leaf *leaf, const cc_affine 
 static bool mesh_leaf(exporter *state, const cc_leaf *leaf)
 {
     cc_affine shape_from_world;
-    cc_affine_invert(&leaf->world_from_shape, &shape_from_world);
+    bool is_flattened = !cc_affine_invert(&leaf->world_from_shape, &shape_from_world);
     cc_box bounds = cc_box_mapped(&leaf->shape->bounds, &leaf->world_from_shape),
            shown = cc_box_intersection(&bounds, &state->options->box);
     cc_mesh_clear(&state->world);
-    if (cc_box_is_empty(&shown))
+    if (is_flattened || cc_box_is_empty(&shown))
         return true;
     bool is_cut = !cc_is_same(bounds.low, shown.low) || !cc_is_same(bounds.high, shown.high);
     bool is_cluster = leaf->shape->kind == CC_SHAPE_CLUSTER;

@@ -19,13 +19,13 @@ uint32_t cc_frames_find(const cc_frames *frames, const char *label);
 
 /* The frame's name if no other has it, and else its path: the names from the top down, joined by "/",
  * with "#2", "#3" and so on added where even that repeats. NULL for an unnamed frame. */
-const char *cc_frames_label(const cc_frames *frames, uint32_t frame);
+const char *cc_frames_label(const cc_frames *frames, uint32_t index);
 
 /* Sets the local matrix of each frame that a clip moves. */
 void cc_frames_pose(cc_frames *frames, double seconds);
-void cc_frames_set_local(cc_frames *frames, uint32_t frame, const cc_affine *parent_from_local);
+void cc_frames_set_local(cc_frames *frames, uint32_t index, const cc_affine *parent_from_local);
 
 /* Always derived afresh from the local matrices, so nothing drifts. */
-const cc_affine *cc_frames_world_from_local(cc_frames *frames, uint32_t frame);
+const cc_affine *cc_frames_world_from_local(cc_frames *frames, uint32_t index);
 
 #endif

@@ -9,6 +9,7 @@
 #include "world/tree.h"
 
 enum { CC_CLUSTER_TRIANGLES = 128 };
+#define CC_FARTHEST 1e50 /* of any size or position */
 
 /* Neighbouring triangles of one list. */
 typedef struct cc_cluster {
@@ -74,7 +75,10 @@ typedef struct cc_group {
 struct cc_scene {
     cc_arena arena;
     cc_scene_facts facts;
-    const cc_group *root;
+    const cc_group *root; /* `still`, or one that holds it and the movers' groups where they now are */
+    const cc_group *still;
+    const struct cc_mover *movers;
+    const cc_mount *mover_mounts;
     const cc_shape *ball; /* the shape of every CC_ITEM_BALL */
 };
 
@@ -83,7 +87,13 @@ typedef struct cc_leaf {
     const cc_shape *shape;
     uint32_t material;
     cc_affine world_from_shape;
+    uint32_t mover; /* CC_NONE if it is still */
+    cc_affine mover_from_shape;
 } cc_leaf;
+
+/* The second is exact for balls and rods, which a turned box would fit loosely. */
+cc_extent cc_extent_of_box(const cc_box *box, const cc_affine *map);
+cc_extent cc_extent_of_shape(const cc_shape *shape, const cc_affine *map);
 
 /* `number` is below the root's leaf count. */
 cc_leaf cc_scene_leaf(const cc_scene *scene, uint64_t number);

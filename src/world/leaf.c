@@ -1,4 +1,4 @@
-#include "world/layout.h"
+#include "world/movers.h"
 
 static const cc_item *item_holding(const cc_group *group, uint64_t leaf)
 {
@@ -14,8 +14,11 @@ static const cc_item *item_holding(const cc_group *group, uint64_t leaf)
 
 cc_leaf cc_scene_leaf(const cc_scene *scene, uint64_t number)
 {
-    cc_leaf leaf = {.material = (uint32_t)scene->facts.material_count - 1};
-    for (const cc_group *group = scene->root;;) {
+    cc_leaf leaf = {.material = (uint32_t)scene->facts.material_count - 1,
+                    .mover = cc_scene_mover_of(scene, number)};
+    const cc_group *top = leaf.mover == CC_NONE ? scene->still : scene->movers[leaf.mover].group;
+    number -= leaf.mover == CC_NONE ? 0 : scene->movers[leaf.mover].first_leaf;
+    for (const cc_group *group = top;;) {
         const cc_item *item = item_holding(group, number);
         cc_affine step;
         if (item->kind == CC_ITEM_BALL) {
@@ -24,12 +27,15 @@ cc_leaf cc_scene_leaf(const cc_scene *scene, uint64_t number)
         } else {
             step = item->mount->parent_from_local;
         }
-        leaf.world_from_shape =
-            group == scene->root ? step : cc_affine_compose(&leaf.world_from_shape, &step);
+        leaf.mover_from_shape = group == top ? step : cc_affine_compose(&leaf.mover_from_shape, &step);
         if (item->material != CC_NONE)
             leaf.material = item->material;
         if (item->kind != CC_ITEM_GROUP) {
             leaf.shape = item->kind == CC_ITEM_BALL ? scene->ball : item->shape;
+            leaf.world_from_shape =
+                leaf.mover == CC_NONE ? leaf.mover_from_shape
+                                      : cc_affine_compose(&scene->mover_mounts[leaf.mover].parent_from_local,
+                                                          &leaf.mover_from_shape);
             return leaf;
         }
         number -= item->first_leaf;

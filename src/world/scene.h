@@ -18,11 +18,21 @@ typedef struct cc_scene_facts {
     size_t material_count;
     uint64_t empty_count; /* nodes whose cuts leave nothing to draw */
     cc_error first_empty;
+    uint32_t mover_count; /* frames that clips move */
+    double duration;      /* seconds until every clip has played once */
 } cc_scene_facts;
 
 /* The scene copies what it needs, so `world` may be freed. NULL on failure, and `error` says why. */
 cc_scene *cc_scene_build(const cc_world *world, cc_error *error);
 void cc_scene_free(cc_scene *scene);
+
+/* A scene is built at time 0. This moves it to another, once, before it is shared. False when memory runs
+ * out. */
+bool cc_scene_pose(cc_scene *scene, double seconds);
+
+/* A view of the scene at another time. It shares all that does not move, so free it first. NULL when memory
+ * runs out. */
+cc_scene *cc_scene_at(const cc_scene *scene, double seconds);
 
 const cc_scene_facts *cc_scene_facts_of(const cc_scene *scene);
 

@@ -1,0 +1,346 @@
+#include "world/groups.h"
+
+#include <stdlib.h>
+
+#include "world/movers.h"
+#include "world/shapes.h"
+
+enum { DEEPEST_PART = 100, MOST_POSED_USES = 1 << 22 };
+static const uint64_t most_leaves = 1ULL << 60;
+
+typedef struct builder {
+    const cc_world *world;
+    cc_scene *scene;
+    cc_shape_store store;
+    const cc_group **group_of_part; /* NULL until the part is first used */
+    cc_binder binder;
+    CC_LIST(cc_mover) movers;
+    CC_LIST(struct draft *) mover_drafts;
+    CC_LIST(const cc_track *) tracks; /* the scene's own copies */
+    cc_map copy_of_track;
+    CC_LIST(cc_shape_list) cluster_lists;
+    cc_map clusters_of_triangles;
+    size_t posed_uses;
+    cc_error *error;
+} builder;
+
+/* The nodes of one list that are still to be visited. */
+typedef struct pending {
+    cc_nodes nodes;
+    cc_affine group_from_parent;
+    uint32_t material;
+    uint32_t mover; /* whose group they join; CC_NONE for the one being built */
+    cc_scope scope;
+} pending;
+
+/* A group in the making. Its tree of nodes is flattened; only uses of parts stay nested. */
+typedef struct draft {
+    cc_group group;
+    int nesting;
+    CC_LIST(cc_item) items;
+    CC_LIST(cc_item) unbounded;
+    CC_LIST(cc_extent) extents;
+    CC_LIST(pending) stack;
+} draft;
+
+static bool fail_at(builder *build, const cc_node *node, const char *cause)
+{
+    return cc_fail_at(build->error, node->line, node->column, "%s%s%s", node->name ? node->name : "",
+                      node->name ? ": " : "", cause);
+}
+
+/* `item` has its kind, material, and shape or group. */
+static bool add_item(builder *build, draft *to, const cc_node *node, cc_item item, const cc_affine *map)
+{
+    bool is_group = item.kind == CC_ITEM_GROUP;
+    bool is_bounded = is_group ? item.group->bounded_count == item.group->item_count
+                               : cc_box_is_finite(&item.shape->bounds);
+    cc_extent extent =
+        is_group ? cc_extent_of_box(&item.group->bounds, map) : cc_extent_of_shape(item.shape, map);
+    cc_mount mount = {.parent_from_local = *map};
+    if (!cc_affine_invert(map, &mount.local_from_parent) || !(cc_largest(map->origin) < CC_FARTHEST) ||
+        (is_bounded && !(extent.radius < CC_FARTHEST)))
+        return fail_at(build, node, "the size or position is too large or too small to compute with");
+    to->group.leaf_count += is_group ? item.group->leaf_count : 1;
+    if (to->group.leaf_count > most_leaves || to->items.count >= CC_TREE_LEAF - 1)
+        return fail_at(build, node, "the world has more than 2^60 shapes, with every use counted");
+    if (is_bounded || is_group)
+        to->group.bounds = cc_box_union(&to->group.bounds, &extent.box);
+
+    if (!is_group && item.shape->kind == CC_SHAPE_BALL && cc_affine_is_round(map, 3)) {
+        build->scene->ball = item.shape;
+        item = (cc_item){CC_ITEM_BALL, item.material, .centre = map->origin, .radius = extent.radius};
+    } else if (!(item.mount = cc_arena_copy(&build->scene->arena, &mount, 1, sizeof mount))) {
+        return cc_fail_memory(build->error);
+    }
+    extent.index = (uint32_t)to->items.count;
+    bool is_added = is_bounded ? cc_list_push(&to->items, item) && cc_list_push(&to->extents, extent)
+                               : cc_list_push(&to->unbounded, item);
+    return is_added || cc_fail_memory(build->error);
+}
+
+/* A list in a part that is posed differently in each use is still stored once. */
+static const cc_shape_list *clusters_of(builder *build, const cc_triangles *triangles)
+{
+    uint32_t index = cc_map_get(&build->clusters_of_triangles, (uintptr_t)triangles);
+    if (index != CC_NONE)
+        return &build->cluster_lists.items[index];
+    index = (uint32_t)build->cluster_lists.count;
+    bool is_made =
+        cc_list_push(&build->cluster_lists, (cc_shape_list){0}) &&
+        cc_map_put(&build->clusters_of_triangles, (uintptr_t)triangles, index) &&
+        cc_shapes_of_triangles(triangles, &build->scene->arena, &build->cluster_lists.items[index]);
+    return is_made ? &build->cluster_lists.items[index] : NULL;
+}
+
+static bool add_triangles(builder *build, draft *to, const cc_node *node, const cc_affine *map,
+                          uint32_t material)
+{
+    const cc_shape_list *clusters = clusters_of(build, node->triangles);
+    if (!clusters)
+        return cc_fail_memory(build->error);
+    for (size_t i = 0; i < clusters->count; i++)
+        if (!add_item(build, to, node, (cc_item){CC_ITEM_SHAPE, material, .shape = clusters->items[i]}, map))
+            return false;
+    return true;
+}
+
+static bool add_own_shape(builder *build, draft *to, const cc_node *node, const cc_affine *map,
+                          uint32_t material)
+{
+    to->group.shape_count++;
+    if (node->shape == CC_KEY_TRIANGLES)
+        return add_triangles(build, to, node, map, material);
+    cc_vec scale;
+    const cc_shape *shape = cc_shape_of_node(&build->store, node, &scale, build->error);
+    if (!shape)
+        return false;
+    cc_scene_facts *facts = &build->scene->facts;
+    if (cc_box_is_empty(&shape->bounds) && facts->empty_count++ == 0)
+        cc_fail_at(&facts->first_empty, node->line, node->column, "%s has no surface left to draw",
+                   node->name ? node->name : "this shape");
+    cc_affine scaled = *map;
+    for (int i = 0; i < 3; i++)
+        scaled.axis[i] = cc_scale(map->axis[i], scale.at[i]);
+    return cc_box_is_empty(&shape->bounds) ||
+           add_item(build, to, node, (cc_item){CC_ITEM_SHAPE, material, .shape = shape}, &scaled);
+}
+
+static const cc_group *build_group(builder *build, cc_nodes nodes, cc_scope scope, int nesting);
+
+static bool add_use(builder *build, draft *to, const cc_node *node, const cc_affine *map, uint32_t material)
+{
+    const cc_group **part = &build->group_of_part[node->part];
+    if (to->nesting + (*part ? (*part)->depth : 0) >= DEEPEST_PART)
+        return fail_at(build, node, "parts use each other more than 100 deep");
+    if (!*part)
+        *part = build_group(build, (cc_nodes){&build->world->parts[node->part].node, 1}, (cc_scope){0},
+                            to->nesting + 1);
+    const cc_group *group = *part;
+    if (!group)
+        return false;
+    to->group.shape_count += group->shape_count;
+    if (to->group.shape_count > most_leaves)
+        return fail_at(build, node, "the world has more than 2^60 shapes, with every use counted");
+    if (group->depth >= to->group.depth)
+        to->group.depth = group->depth + 1;
+    if (group->item_count != 1)
+        return group->item_count == 0 ||
+               add_item(build, to, node, (cc_item){CC_ITEM_GROUP, material, .group = group}, map);
+
+    /* A part of one item is placed directly, which saves the tracer a level. */
+    cc_item item = group->items[0];
+    cc_affine inner;
+    if (item.kind == CC_ITEM_BALL) {
+        inner = cc_affine_scaling(cc_vec_of(item.radius, item.radius, item.radius));
+        inner.origin = item.centre;
+        item = (cc_item){CC_ITEM_SHAPE, item.material, .shape = build->scene->ball};
+    } else {
+        inner = item.mount->parent_from_local;
+    }
+    if (item.material == CC_NONE)
+        item.material = material;
+    inner = cc_affine_compose(map, &inner);
+    return add_item(build, to, node, item, &inner);
+}
+
+/* Points at the scene's own copy of a track, since the world will be freed. */
+static bool adopt_track(builder *build, const cc_track **track)
+{
+    uint32_t index = cc_map_get(&build->copy_of_track, (uintptr_t)*track);
+    if (index == CC_NONE) {
+        cc_arena *arena = &build->scene->arena;
+        const cc_track *from = *track;
+        cc_track copy = {NULL,
+                         from->channel,
+                         from->interpolation,
+                         from->key_count,
+                         cc_arena_copy(arena, from->times, from->key_count, sizeof(double)),
+                         cc_arena_copy(arena, from->values, from->key_count, sizeof(cc_value4)),
+                         from->tangents
+                             ? cc_arena_copy(arena, from->tangents, 2 * from->key_count, sizeof(cc_value4))
+                             : NULL};
+        const cc_track *kept = cc_arena_copy(arena, &copy, 1, sizeof copy);
+        index = (uint32_t)build->tracks.count;
+        if (!kept || !copy.times || !copy.values || !copy.tangents != !from->tangents ||
+            !cc_list_push(&build->tracks, kept) || !cc_map_put(&build->copy_of_track, (uintptr_t)from, index))
+            return false;
+    }
+    *track = build->tracks.items[index];
+    return true;
+}
+
+/* Makes `at` stand in the new mover's own space. */
+static bool add_mover(builder *build, const cc_node *node, cc_binding binding, pending *at)
+{
+    if (build->movers.count == CC_MOST_MOVERS)
+        return fail_at(build, node, "clips move more than 262,143 frames");
+    for (int i = 0; i < 2 * CC_CHANNELS; i++)
+        if (binding.tracks[i % 2][i / 2] && !adopt_track(build, &binding.tracks[i % 2][i / 2]))
+            return cc_fail_memory(build->error);
+    draft *own =
+        cc_arena_copy(&build->binder.arena, &(draft){.group = {.bounds = CC_NOWHERE}}, 1, sizeof *own);
+    if (!own || !cc_list_push(&build->mover_drafts, own) ||
+        !cc_list_push(&build->movers,
+                      (cc_mover){.parent = at->mover, .base = at->group_from_parent, .binding = binding}))
+        return cc_fail_memory(build->error);
+    at->mover = (uint32_t)build->movers.count - 1;
+    at->group_from_parent = CC_IDENTITY;
+    return true;
+}
+
+static bool add_node(builder *build, draft *top, const cc_node *node, pending at)
+{
+    cc_binding binding;
+    cc_affine parent_from_local;
+    if (!cc_bind(&build->binder, &at.scope, node, &binding, &parent_from_local))
+        at.group_from_parent = cc_affine_compose(&at.group_from_parent, &parent_from_local);
+    else if (!add_mover(build, node, binding, &at))
+        return false;
+    draft *to = at.mover == CC_NONE ? top : build->mover_drafts.items[at.mover];
+    at.material = node->material == CC_NONE ? at.material : node->material;
+    at.nodes = node->children;
+    if (node->shape != CC_KEY_NONE && !add_own_shape(build, to, node, &at.group_from_parent, at.material))
+        return false;
+    if (node->children.count && !cc_list_push(&top->stack, at))
+        return cc_fail_memory(build->error);
+    if (node->part == CC_NONE)
+        return true;
+    if (top->nesting > 0 || !cc_binder_may_pose(&build->binder, &at.scope, node->part))
+        return add_use(build, to, node, &at.group_from_parent, at.material);
+    if (++build->posed_uses > MOST_POSED_USES)
+        return fail_at(build, node, "parts that are played or posed have more than 4,194,304 uses");
+    at.nodes = (cc_nodes){&build->world->parts[node->part].node, 1};
+    return cc_list_push(&top->stack, at) || cc_fail_memory(build->error);
+}
+
+/* Walks with a stack of its own, since a chain of children may be any length. */
+static bool add_nodes(builder *build, draft *to, cc_nodes nodes, cc_scope scope)
+{
+    if (!cc_list_push(&to->stack, (pending){nodes, CC_IDENTITY, CC_NONE, CC_NONE, scope}))
+        return cc_fail_memory(build->error);
+    while (to->stack.count) {
+        pending *top = &to->stack.items[to->stack.count - 1];
+        if (top->nodes.count == 0) {
+            to->stack.count--;
+            continue;
+        }
+        const cc_node *node = top->nodes.items++;
+        top->nodes.count--;
+        if (!add_node(build, to, node, *top))
+            return false;
+    }
+    return true;
+}
+
+static const cc_group *finish_group(draft *from, cc_arena *arena)
+{
+    cc_group *group = &from->group;
+    group->bounded_count = (uint32_t)from->items.count;
+    group->item_count = (uint32_t)(from->items.count + from->unbounded.count);
+    cc_item *items = cc_arena_alloc(arena, group->item_count, sizeof *items);
+    if (!items || !cc_tree_build(&group->tree, from->extents.items, group->bounded_count, arena))
+        return NULL;
+    uint64_t leaves = 0;
+    for (size_t i = 0; i < from->items.count; i++)
+        items[i] = from->items.items[from->extents.items[i].index];
+    for (size_t i = 0; i < from->unbounded.count; i++)
+        items[from->items.count + i] = from->unbounded.items[i];
+    for (uint32_t i = 0; i < group->item_count; i++) {
+        items[i].first_leaf = leaves;
+        leaves += items[i].kind == CC_ITEM_GROUP ? items[i].group->leaf_count : 1;
+    }
+    group->items = items;
+    return cc_arena_copy(arena, group, 1, sizeof *group);
+}
+
+static void free_draft(draft *done)
+{
+    free(done->items.items);
+    free(done->unbounded.items);
+    free(done->extents.items);
+    free(done->stack.items);
+}
+
+static const cc_group *build_group(builder *build, cc_nodes nodes, cc_scope scope, int nesting)
+{
+    draft to = {.group = {.bounds = CC_NOWHERE}, .nesting = nesting};
+    const cc_group *group = NULL;
+    if (add_nodes(build, &to, nodes, scope) && !(group = finish_group(&to, &build->scene->arena)))
+        cc_fail_memory(build->error);
+    free_draft(&to);
+    return group;
+}
+
+static bool finish_movers(builder *build)
+{
+    cc_scene *scene = build->scene;
+    uint64_t leaves = scene->still->leaf_count;
+    scene->facts.shape_count = scene->still->shape_count;
+    for (size_t i = 0; i < build->movers.count; i++) {
+        const cc_group *group = build->movers.items[i].group =
+            finish_group(build->mover_drafts.items[i], &scene->arena);
+        if (!group)
+            return cc_fail_memory(build->error);
+        scene->facts.shape_count += group->shape_count;
+        if ((leaves += group->leaf_count) > most_leaves)
+            return cc_fail(build->error, "the world has more than 2^60 shapes, with every use counted");
+    }
+    scene->facts.mover_count = (uint32_t)build->movers.count;
+    if (cc_movers_measure(build->movers.items, scene->facts.mover_count, scene->still->leaf_count))
+        scene->movers =
+            cc_arena_copy(&scene->arena, build->movers.items, build->movers.count, sizeof(cc_mover));
+    return (scene->movers && !build->binder.has_failed) || cc_fail_memory(build->error);
+}
+
+static void free_builder(builder *build)
+{
+    for (size_t i = 0; i < build->mover_drafts.count; i++)
+        free_draft(build->mover_drafts.items[i]);
+    for (size_t i = 0; i < build->cluster_lists.count; i++)
+        free(build->cluster_lists.items[i].items);
+    free(build->mover_drafts.items);
+    free(build->movers.items);
+    free(build->tracks.items);
+    free(build->cluster_lists.items);
+    free(build->group_of_part);
+    cc_map_free(&build->copy_of_track);
+    cc_map_free(&build->clusters_of_triangles);
+    cc_binder_free(&build->binder);
+    cc_shape_store_free(&build->store);
+}
+
+bool cc_scene_add_groups(cc_scene *scene, const cc_world *world, cc_error *error)
+{
+    builder build = {world,
+                     scene,
+                     {.world = world, .arena = &scene->arena},
+                     calloc(world->part_count + 1, sizeof(cc_group *)),
+                     .error = error};
+    cc_scope scope = cc_binder_begin(&build.binder, world);
+    bool is_built = build.group_of_part ? (scene->still = build_group(&build, world->nodes, scope, 0)) &&
+                                              finish_movers(&build)
+                                        : cc_fail_memory(error);
+    free_builder(&build);
+    return is_built;
+}

@@ -1,0 +1,30 @@
+/* The frames of a scene that clips move. Each carries one group: all that hangs rigidly on it. */
+#ifndef CC_WORLD_MOVERS_H
+#define CC_WORLD_MOVERS_H
+
+#include "world/binding.h"
+#include "world/layout.h"
+
+enum { CC_MOST_MOVERS = (1 << 18) - 1 };
+
+/* Its matrix is its parent's, times `base`, times its binding's. A mover's descendants come straight
+ * after it, and so do their leaves. One with no parent, and those, make a rig. */
+typedef struct cc_mover {
+    uint32_t parent, rig; /* CC_NONE and its own index at the top of a rig */
+    uint32_t end;         /* the index after its last descendant */
+    cc_affine base;
+    cc_binding binding;
+    const cc_group *group;
+    uint64_t first_leaf;
+    /* At rest and in the world: how far its shapes and descendants extend, and the size of a unit of
+     * translation. */
+    double reach, unit;
+} cc_mover;
+
+/* The mover that carries a leaf, or CC_NONE if the leaf is still. */
+uint32_t cc_scene_mover_of(const cc_scene *scene, uint64_t leaf);
+
+/* Given their parents, bases, bindings and groups, works out the rest. False when memory runs out. */
+bool cc_movers_measure(cc_mover *movers, uint32_t count, uint64_t first_leaf);
+
+#endif
