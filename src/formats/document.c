@@ -103,6 +103,12 @@ void cc_document_put_number(cc_document *document, const char *key, double numbe
     cc_document_put(document, key, (cc_value){.kind = CC_VALUE_NUMBER, .number = number});
 }
 
+void cc_document_put_unusual(cc_document *document, const char *key, double number, double usual)
+{
+    if (number != usual)
+        cc_document_put_number(document, key, number);
+}
+
 void cc_document_put_numbers(cc_document *document, const char *key, const double *numbers, size_t count)
 {
     cc_document_put_open(document, key, CC_VALUE_LIST);

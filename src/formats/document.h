@@ -56,6 +56,7 @@ void cc_document_put(cc_document *document, const char *key, cc_value value);
 void cc_document_put_text(cc_document *document, const char *key, const char *text);
 void cc_document_put_flag(cc_document *document, const char *key, bool flag);
 void cc_document_put_number(cc_document *document, const char *key, double number);
+void cc_document_put_unusual(cc_document *document, const char *key, double number, double usual);
 void cc_document_put_numbers(cc_document *document, const char *key, const double *numbers, size_t count);
 void cc_document_put_open(cc_document *document, const char *key, cc_value_kind kind);
 

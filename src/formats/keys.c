@@ -9,6 +9,7 @@ const char *const cc_world_keys[CC_WORLD_KEYS + 1] = {
     [CC_WORLD_CAMERA] = "camera",
     [CC_WORLD_MATERIALS] = "materials",
     [CC_WORLD_PARTS] = "parts",
+    [CC_WORLD_CLIPS] = "clips",
     [CC_WORLD_NODES] = "nodes",
 };
 
@@ -39,6 +40,8 @@ const char *const cc_node_keys[CC_NODE_KEYS + 1] = {
     [CC_NODE_ROTATE] = "rotate",
     [CC_NODE_TRANSLATE] = "translate",
     [CC_NODE_MATRIX] = "matrix",
+    [CC_NODE_PLAY] = "play",
+    [CC_NODE_POSE] = "pose",
     [CC_NODE_CHILDREN] = "children",
 };
 
@@ -48,6 +51,13 @@ const char *const cc_clip_keys[] = {"x", "y", "z", NULL};
 const char *const cc_patch_keys[] = {"points", "apex", "rest", NULL};
 const char *const cc_quadric_keys[] = {"xx", "yy", "zz", "xy", "xz", "yz", "x", "y", "z", "c", NULL};
 const char *const cc_triangles_keys[] = {"points", "faces", "normals", NULL};
+
+const char *const cc_play_keys[] = {"clip", "speed", "offset", "start", "loop", "fade", "from", NULL};
+const char *const cc_from_keys[] = {"clip", "speed", "offset", "start", "loop", NULL};
+const char *const cc_motion_keys[] = {"duration", "frames", NULL};
+const char *const cc_channel_keys[] = {"translate", "rotate", "scale", NULL};
+const char *const cc_track_keys[] = {"times", "values", "interpolation", "tangents", NULL};
+const char *const cc_interpolation_names[] = {"linear", "step", "cubic", NULL};
 
 const cc_size_keys cc_sized_shapes[CC_KEY_PLANE + 1] = {
     [CC_KEY_SPHERE] = {{"radius"}, {1}},

@@ -15,6 +15,7 @@ enum {
     CC_WORLD_CAMERA,
     CC_WORLD_MATERIALS,
     CC_WORLD_PARTS,
+    CC_WORLD_CLIPS,
     CC_WORLD_NODES,
     CC_WORLD_KEYS
 };
@@ -33,6 +34,8 @@ enum {
     CC_NODE_ROTATE,
     CC_NODE_TRANSLATE,
     CC_NODE_MATRIX,
+    CC_NODE_PLAY,
+    CC_NODE_POSE,
     CC_NODE_CHILDREN,
     CC_NODE_KEYS
 };
@@ -43,6 +46,25 @@ extern const char *const cc_world_keys[],
                                                             *const cc_patch_keys[],
                                                                 *const cc_quadric_keys[],
                                                                     *const cc_triangles_keys[];
+
+/* `from` has those before CC_PLAY_FADE. */
+enum {
+    CC_PLAY_CLIP,
+    CC_PLAY_SPEED,
+    CC_PLAY_OFFSET,
+    CC_PLAY_START,
+    CC_PLAY_LOOP,
+    CC_PLAY_FADE,
+    CC_PLAY_FROM,
+    CC_PLAY_KEYS
+};
+
+extern const char *const cc_play_keys[];
+extern const char *const cc_from_keys[];
+extern const char *const cc_motion_keys[];  /* of an entry of `clips`; cc_clip_keys are those of the cut */
+extern const char *const cc_channel_keys[]; /* by cc_channel */
+extern const char *const cc_track_keys[];
+extern const char *const cc_interpolation_names[]; /* by cc_interpolation */
 
 /* The keys of a shape that is given by its sizes, and how many of cc_node.size each one fills. */
 typedef struct cc_size_keys {

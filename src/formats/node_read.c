@@ -22,9 +22,8 @@ static bool read_matrix(const cc_field *fields, cc_pose *pose, cc_error *error)
            cc_fail_on(error, field.value, "matrix is singular: it flattens the node");
 }
 
-static bool read_scale(cc_field field, cc_vec *scale, cc_error *error)
+bool cc_factors_read(cc_field field, bool may_be_zero, double *factors, cc_error *error)
 {
-    *scale = cc_vec_of(1, 1, 1);
     if (!field.value)
         return true;
     bool is_list = field.value->kind == CC_VALUE_LIST;
@@ -32,9 +31,9 @@ static bool read_scale(cc_field field, cc_vec *scale, cc_error *error)
         return false;
     for (uint32_t i = 0; i < 3; i++) {
         cc_field factor = is_list ? cc_field_item(field, i) : field;
-        if (!cc_field_number(factor, &scale->at[i], error))
+        if (!cc_field_number(factor, &factors[i], error))
             return false;
-        if (scale->at[i] == 0)
+        if (factors[i] == 0 && !may_be_zero)
             return cc_fail_on(error, factor.value, "scale must not be zero");
     }
     return true;
@@ -52,13 +51,14 @@ static bool read_transform(cc_world_reader *reader, const cc_field *fields, cc_n
     node->pose = pose;
     if (fields[CC_NODE_MATRIX].value)
         return read_matrix(fields, pose, reader->error);
-    return read_scale(fields[CC_NODE_SCALE], &pose->scale, reader->error) &&
+    pose->scale = cc_vec_of(1, 1, 1);
+    return cc_factors_read(fields[CC_NODE_SCALE], false, pose->scale.at, reader->error) &&
            cc_field_numbers(fields[CC_NODE_ROTATE], pose->rotate_degrees.at, 3, reader->error);
 }
 
 static bool read_use(cc_world_reader *reader, cc_field field, cc_node *node)
 {
-    return cc_names_find(&reader->parts, field, &node->part, reader->error) &&
+    return cc_section_find(&reader->parts, field, &node->part, reader->error) &&
            (!field.value || cc_list_push(&reader->uses, (cc_use){node->part, field.value}) ||
             cc_fail_memory(reader->error));
 }
@@ -76,10 +76,11 @@ static bool read_node(cc_world_reader *reader, const cc_value *value, cc_node *n
     node->column = value->column;
     return cc_field_keys(whole, cc_node_keys, fields, reader->error) &&
            cc_reader_name(reader, fields[CC_NODE_NAME], &node->name) &&
-           cc_names_find(&reader->materials, fields[CC_NODE_MATERIAL], &node->material, reader->error) &&
+           cc_section_find(&reader->materials, fields[CC_NODE_MATERIAL], &node->material, reader->error) &&
            read_use(reader, fields[CC_NODE_USE], node) &&
            cc_nodes_defer(reader, fields[CC_NODE_CHILDREN], &node->children) &&
-           cc_shape_read(reader, fields, node) && read_transform(reader, fields, node);
+           cc_shape_read(reader, fields, node) && read_transform(reader, fields, node) &&
+           cc_act_read(reader, fields, node);
 }
 
 bool cc_nodes_defer(cc_world_reader *reader, cc_field field, cc_nodes *nodes)

@@ -26,65 +26,48 @@ bool cc_reader_name(cc_world_reader *reader, cc_field field, const char **name)
     return *name || cc_fail_memory(reader->error);
 }
 
-static const char *name_at(const cc_names *names, uint32_t index)
+bool cc_section_find(const cc_section *section, cc_field field, uint32_t *index, cc_error *error)
 {
-    return names->pairs[2 * index].text;
-}
-
-/* The index of `name`, or CC_NONE; `key` is then where it would go. Colliding names take later keys. */
-static uint32_t look_up(const cc_names *names, const char *name, uint64_t *key)
-{
-    for (*key = cc_hash_bytes(0, name, strlen(name));; ++*key) {
-        uint32_t index = cc_map_get(&names->by_hash, *key);
-        if (index >= names->count || strcmp(name_at(names, index), name) == 0)
-            return index;
-    }
-}
-
-bool cc_names_find(const cc_names *names, cc_field field, uint32_t *index, cc_error *error)
-{
-    cc_guess guess = {0};
-    uint64_t key;
+    const char *name;
     *index = CC_NONE;
     if (!field.value)
         return true;
-    if (!cc_field_name(field, &guess.name, error))
+    if (!cc_field_name(field, &name, error))
         return false;
-    *index = look_up(names, guess.name, &key);
+    *index = cc_names_find(&section->names, name);
     if (*index != CC_NONE)
         return true;
-    for (uint32_t i = 0; i < names->count; i++)
-        cc_guess_offer(&guess, name_at(names, i));
-    if (guess.best)
-        return cc_fail_on(error, field.value, "unknown %s \"%s\"; did you mean \"%s\"?", names->noun,
-                          cc_name_excerpt(guess.name).text, cc_name_excerpt(guess.best).text);
-    return cc_fail_on(error, field.value, "unknown %s \"%s\"; define it under \"%ss\"", names->noun,
-                      cc_name_excerpt(guess.name).text, names->noun);
+    const char *meant = cc_names_guess(&section->names, name);
+    if (meant)
+        return cc_fail_on(error, field.value, "unknown %s \"%s\"; did you mean \"%s\"?", section->noun,
+                          cc_name_excerpt(name).text, cc_name_excerpt(meant).text);
+    return cc_fail_on(error, field.value, "unknown %s \"%s\"; define it under \"%ss\"", section->noun,
+                      cc_name_excerpt(name).text, section->noun);
 }
 
-static cc_field name_field(const cc_names *names, uint32_t index)
+cc_field cc_section_name(const cc_section *section, uint32_t index)
 {
-    return (cc_field){"a name", .value = &names->pairs[2 * index]};
+    return (cc_field){"a name", .value = &section->pairs[2 * index]};
 }
 
-static bool index_names(cc_field field, cc_names *names, cc_error *error)
+bool cc_section_index(cc_section *section, cc_field field, cc_error *error)
 {
     if (!field.value || field.value->kind == CC_VALUE_NULL)
         return true;
     if (field.value->kind != CC_VALUE_MAP)
         return cc_field_refuse(field, "a mapping from names to definitions", error);
-    names->pairs = field.value->items;
-    for (; names->count < field.value->count / 2; names->count++) {
-        cc_field entry = name_field(names, names->count);
+    section->pairs = field.value->items;
+    for (; section->count < field.value->count / 2; section->count++) {
+        cc_field entry = cc_section_name(section, section->count);
         const char *name;
-        uint64_t key;
         if (!cc_field_name(entry, &name, error))
             return false;
-        if (look_up(names, name, &key) != CC_NONE)
+        uint32_t index = cc_names_add(&section->names, name);
+        if (index == CC_NONE)
+            return cc_fail_memory(error);
+        if (index != section->count)
             return cc_fail_on(error, entry.value, "duplicate key \"%s\" in %s", cc_name_excerpt(name).text,
                               field.name);
-        if (!cc_map_put(&names->by_hash, key, names->count))
-            return cc_fail_memory(error);
     }
     return true;
 }
@@ -103,7 +86,7 @@ static bool read_materials(cc_world_reader *reader, cc_world *world)
     if (!materials)
         return false;
     for (uint32_t i = 0; i < reader->materials.count; i++) {
-        cc_field name = name_field(&reader->materials, i), fields[KEYS];
+        cc_field name = cc_section_name(&reader->materials, i), fields[KEYS];
         cc_material *material = &materials[i];
         *material = CC_DEFAULT_MATERIAL;
         if (!cc_reader_name(reader, name, &material->name) ||
@@ -120,6 +103,17 @@ static bool read_materials(cc_world_reader *reader, cc_world *world)
     return true;
 }
 
+static bool read_clips(cc_world_reader *reader, cc_world *world)
+{
+    cc_clip *clips = cc_reader_alloc(reader, reader->clips.count, sizeof *clips);
+    for (uint32_t i = 0; clips && i < reader->clips.count; i++)
+        if (!cc_clip_read(reader, cc_section_name(&reader->clips, i), &clips[i]))
+            return false;
+    world->clips = clips;
+    world->clip_count = reader->clips.count;
+    return clips;
+}
+
 /* A part's stretch of the reader's uses, and its state in the search for a loop. */
 typedef struct visit {
     size_t next_use, end_use;
@@ -134,10 +128,10 @@ static bool refuse_loop(const cc_world_reader *reader, const visit *visits, cons
     uint32_t part = closing->part;
     do {
         length += snprintf(chain + length, sizeof chain - length, "%s -> ",
-                           cc_name_excerpt(name_at(&reader->parts, part)).text);
+                           cc_name_excerpt(reader->parts.names.list.items[part]).text);
         part = visits[part].used;
     } while (part != closing->part && length < sizeof chain / 2);
-    cc_excerpt name = cc_name_excerpt(name_at(&reader->parts, closing->part));
+    cc_excerpt name = cc_name_excerpt(reader->parts.names.list.items[closing->part]);
     return cc_fail_on(reader->error, closing->value, "part \"%s\" uses itself: %s%s%s", name.text, chain,
                       part == closing->part ? "" : "... -> ", name.text);
 }
@@ -172,7 +166,7 @@ static bool read_parts(cc_world_reader *reader, cc_world *world)
     if (!ok)
         cc_fail_memory(reader->error);
     for (uint32_t i = 0; ok && i < count; i++) {
-        cc_field name = name_field(&reader->parts, i);
+        cc_field name = cc_section_name(&reader->parts, i);
         cc_pending_nodes body = {.values = name.value + 1, .nodes = &parts[i].node, .count = 1, .depth = 1};
         visits[i].next_use = reader->uses.count;
         ok = cc_reader_name(reader, name, &parts[i].name) &&
@@ -250,20 +244,27 @@ bool cc_world_read(const cc_value *root, cc_world *world, cc_error *error)
         return cc_field_refuse(whole, "a mapping such as {conicast: 1, nodes: [...]}", error);
     if (!check_version(root, error) || !cc_field_keys(whole, cc_world_keys, fields, error))
         return false;
-    cc_world_reader reader = {
-        .arena = &world->arena, .error = error, .materials.noun = "material", .parts.noun = "part"};
+    cc_world_reader reader = {.arena = &world->arena,
+                              .error = error,
+                              .materials.noun = "material",
+                              .parts.noun = "part",
+                              .clips.noun = "clip"};
     world->up = cc_vec_of(0, 0, 1);
     world->has_background = fields[CC_WORLD_BACKGROUND].value;
     bool ok = cc_reader_name(&reader, fields[CC_WORLD_NAME], &world->name) &&
               read_up(fields[CC_WORLD_UP], &world->up, error) &&
               cc_field_color(fields[CC_WORLD_BACKGROUND], world->background, error) &&
               read_camera(fields[CC_WORLD_CAMERA], world, error) &&
-              index_names(fields[CC_WORLD_MATERIALS], &reader.materials, error) &&
-              index_names(fields[CC_WORLD_PARTS], &reader.parts, error) && read_materials(&reader, world) &&
-              read_parts(&reader, world) && cc_nodes_defer(&reader, fields[CC_WORLD_NODES], &world->nodes) &&
+              cc_section_index(&reader.materials, fields[CC_WORLD_MATERIALS], error) &&
+              cc_section_index(&reader.parts, fields[CC_WORLD_PARTS], error) &&
+              cc_section_index(&reader.clips, fields[CC_WORLD_CLIPS], error) && read_clips(&reader, world) &&
+              read_materials(&reader, world) && read_parts(&reader, world) &&
+              cc_nodes_defer(&reader, fields[CC_WORLD_NODES], &world->nodes) &&
               cc_nodes_read_pending(&reader);
-    cc_map_free(&reader.materials.by_hash);
-    cc_map_free(&reader.parts.by_hash);
+    cc_names_free(&reader.materials.names);
+    cc_names_free(&reader.parts.names);
+    cc_names_free(&reader.clips.names);
+    free(reader.mentions.items);
     free(reader.pending.items);
     free(reader.uses.items);
     return ok;

@@ -4,17 +4,27 @@
 
 #include "formats/field.h"
 #include "formats/keys.h"
+#include "formats/names.h"
 
 /* Fills a zeroed `world`, which keeps nothing of the document. After a failure it is fit only to be freed. */
 bool cc_world_read(const cc_value *root, cc_world *world, cc_error *error);
 
-/* The mapping under `materials` or `parts`. */
-typedef struct cc_names {
+/* A mapping from names to definitions, such as `materials`. */
+typedef struct cc_section {
     const char *noun;
     const cc_value *pairs;
     uint32_t count;
-    cc_map by_hash;
-} cc_names;
+    cc_names names; /* those of the pairs, then those that included files bring */
+} cc_section;
+
+/* Fills a zeroed section from the mapping, refusing bad and repeated names. The caller frees its names. */
+bool cc_section_index(cc_section *section, cc_field field, cc_error *error);
+
+/* The key of a pair. Its definition is the next value. */
+cc_field cc_section_name(const cc_section *section, uint32_t index);
+
+/* The index of the definition that `field` names; CC_NONE if the field is absent. */
+bool cc_section_find(const cc_section *section, cc_field field, uint32_t *index, cc_error *error);
 
 /* Nodes that have their memory but are still to be read. */
 typedef struct cc_pending_nodes {
@@ -28,10 +38,18 @@ typedef struct cc_use {
     const cc_value *value;
 } cc_use;
 
+/* The name of a clip that is played or, with CC_NONE for the clip, a target of `pose`. */
+typedef struct cc_mention {
+    const cc_value *value;
+    uint32_t clip;
+} cc_mention;
+
 typedef struct cc_world_reader {
     cc_arena *arena; /* the world's */
     cc_error *error;
-    cc_names materials, parts;
+    cc_section materials, parts, clips;
+    CC_LIST(cc_mention) mentions;
+    bool has_acts;
     CC_LIST(cc_pending_nodes) pending;
     CC_LIST(cc_use) uses; /* in reading order */
     uint32_t depth;       /* of the node being read; 0 outside any */
@@ -43,9 +61,6 @@ void *cc_reader_alloc(cc_world_reader *reader, size_t count, size_t item_bytes);
 /* As cc_field_name(), but the name lives in the world, and an empty one counts as absent. */
 bool cc_reader_name(cc_world_reader *reader, cc_field field, const char **name);
 
-/* The index of the material or part that `field` names. */
-bool cc_names_find(const cc_names *names, cc_field field, uint32_t *index, cc_error *error);
-
 /* Makes room for a list of nodes, which cc_nodes_read_pending() fills. */
 bool cc_nodes_defer(cc_world_reader *reader, cc_field field, cc_nodes *nodes);
 bool cc_nodes_read_pending(cc_world_reader *reader);
@@ -55,5 +70,14 @@ bool cc_axes_are_flat(cc_vec a, cc_vec b, cc_vec c);
 
 /* Reads the shape, and what cuts it, from the CC_NODE_KEYS fields of a node. */
 bool cc_shape_read(cc_world_reader *reader, const cc_field *fields, cc_node *node);
+
+/* A scale: one factor or three. An absent field leaves the three `factors` as they are. */
+bool cc_factors_read(cc_field field, bool may_be_zero, double *factors, cc_error *error);
+
+/* Reads the entry of `clips` whose key is `name`. */
+bool cc_clip_read(cc_world_reader *reader, cc_field name, cc_clip *clip);
+
+/* Reads `play` and `pose` from the CC_NODE_KEYS fields of a node. */
+bool cc_act_read(cc_world_reader *reader, const cc_field *fields, cc_node *node);
 
 #endif

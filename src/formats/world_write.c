@@ -20,12 +20,6 @@ static void put_vector(cc_document *document, const char *key, cc_vec vector, cc
         cc_document_put_numbers(document, key, vector.at, 3);
 }
 
-static void put_number(cc_document *document, const char *key, double number, double usual)
-{
-    if (number != usual)
-        cc_document_put_number(document, key, number);
-}
-
 static void put_vectors(cc_document *document, const char *key, const cc_vec *vectors, size_t count)
 {
     cc_document_put_open(document, key, CC_VALUE_LIST);
@@ -77,7 +71,7 @@ static void put_shape(cc_document *document, const cc_node *node)
         put_triangles(document, node->triangles);
     else if (node->shape == CC_KEY_QUADRIC)
         for (int i = 0; i < CC_QUADRIC_TERMS; i++)
-            put_number(document, cc_quadric_keys[i], node->terms[i], 0);
+            cc_document_put_unusual(document, cc_quadric_keys[i], node->terms[i], 0);
     else
         put_sizes(document, &cc_sized_shapes[node->shape], node->size);
     cc_document_close(document);
@@ -133,7 +127,7 @@ static void put_pose(cc_document *document, const cc_pose *pose)
         return;
     }
     if (pose->scale.x == pose->scale.y && pose->scale.x == pose->scale.z)
-        put_number(document, "scale", pose->scale.x, 1);
+        cc_document_put_unusual(document, "scale", pose->scale.x, 1);
     else
         cc_document_put_numbers(document, "scale", pose->scale.at, 3);
     put_vector(document, "rotate", pose->rotate_degrees, cc_vec_of(0, 0, 0));
@@ -166,7 +160,8 @@ static bool begin_node(const cc_world *world, const cc_node *node, cc_document *
     if (node->pose)
         put_pose(document, node->pose);
     put_vector(document, "translate", node->translate, cc_vec_of(0, 0, 0));
-    return cc_list_push(todo, (job){0}) && add_list_job(todo, "children", node->children) &&
+    return (!node->act || cc_act_write(world, node->act, document)) && cc_list_push(todo, (job){0}) &&
+           add_list_job(todo, "children", node->children) &&
            (!node->cuts || add_list_job(todo, "keep", node->cuts->keep)) &&
            (!is_boolean || add_list_job(todo, cc_node_keys[node->shape], node->operands));
 }
@@ -206,15 +201,15 @@ static void put_materials(const cc_world *world, cc_document *document)
         const cc_material *material = &world->materials[i];
         cc_document_put_open(document, material->name, CC_VALUE_MAP);
         put_color(document, "color", material->color);
-        put_number(document, "metal", material->metal, CC_DEFAULT_MATERIAL.metal);
-        put_number(document, "gloss", material->gloss, CC_DEFAULT_MATERIAL.gloss);
-        put_number(document, "glow", material->glow, CC_DEFAULT_MATERIAL.glow);
+        cc_document_put_unusual(document, "metal", material->metal, CC_DEFAULT_MATERIAL.metal);
+        cc_document_put_unusual(document, "gloss", material->gloss, CC_DEFAULT_MATERIAL.gloss);
+        cc_document_put_unusual(document, "glow", material->glow, CC_DEFAULT_MATERIAL.glow);
         cc_document_close(document);
     }
     cc_document_close(document);
 }
 
-static bool put_parts_and_nodes(const cc_world *world, cc_document *document)
+static bool put_parts_clips_and_nodes(const cc_world *world, cc_document *document)
 {
     jobs todo = {0};
     bool ok = true;
@@ -226,6 +221,7 @@ static bool put_parts_and_nodes(const cc_world *world, cc_document *document)
         }
         cc_document_close(document);
     }
+    ok = ok && (!world->clip_count || cc_clips_write(world, document));
     cc_document_put_open(document, "nodes", CC_VALUE_LIST);
     for (size_t i = 0; ok && i < world->nodes.count; i++)
         ok = put_node(world, &world->nodes.items[i], document, &todo);
@@ -247,5 +243,5 @@ bool cc_world_write(const cc_world *world, cc_document *document)
         put_camera(world, document);
     if (world->material_count)
         put_materials(world, document);
-    return put_parts_and_nodes(world, document) && cc_document_close(document);
+    return put_parts_clips_and_nodes(world, document) && cc_document_close(document);
 }

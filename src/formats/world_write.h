@@ -8,4 +8,8 @@
 /* Fills an empty `document`, which borrows the world's names. */
 bool cc_world_write(const cc_world *world, cc_document *document);
 
+/* Each adds its keys to the open mapping. False when memory runs out, and the caller fills the error. */
+bool cc_clips_write(const cc_world *world, cc_document *document);
+bool cc_act_write(const cc_world *world, const cc_act *act, cc_document *document);
+
 #endif

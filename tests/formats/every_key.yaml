@@ -13,6 +13,16 @@ parts:
       - {use: shield}
       - {use: shield, scale: [-1, 1, 2]}
   shield: {sphere: {radius: 0.75}, clip: {x: [null, 0.5], z: [0.1, null]}, shell: true}
+clips:
+  rest: {frames: {}}
+  walk:
+    duration: 2
+    frames:
+      "12":
+        translate: {times: [0, 0.5, 0.5], values: [[0, 0, 0], [1, 2, 3], [4, 5, 6]], interpolation: step}
+        rotate: {times: [0, 1, 1.5], values: [[30, 0, 0], [10, 120, 270], [0.183, 0.365, 0.548, 0.73]]}
+      arm/hand:
+        scale: {times: [0, 1], values: [0, [1, 2, 1]], interpolation: cubic, tangents: [[0, 1], [2, 3]]}
 nodes:
   - {name: "12", ellipsoid: {radii: [1, 2, 3]}, use: pair, material: steel}
   - {name: "a: \"b\"\u000a\\\u2028", box: {size: [4, 5, 6]}, material: "no"}
@@ -37,3 +47,6 @@ nodes:
           - {sphere: {radius: 3}}
     children:
       - {}
+  - {play: walk, pose: {"12": {translate: [1, 2, 3], rotate: [0, 0, 30], scale: 2}}}
+  - {play: {clip: walk, speed: -2, offset: 0.25, start: 3, loop: false, fade: 0.5, from: walk}}
+  - {play: {clip: rest, fade: 1, from: {clip: walk, speed: 2}}}
