@@ -124,6 +124,14 @@ static int compare_placements(const void *first, const void *second)
     return a->step != b->step ? (a->step > b->step) - (a->step < b->step) : compare_ids(&a->id, &b->id);
 }
 
+static int compare_curves(const void *first, const void *second)
+{
+    const cc_curve *a = first, *b = second;
+    if (a->channel != b->channel)
+        return (int)a->channel - (int)b->channel;
+    return a->step != b->step ? (a->step > b->step) - (a->step < b->step) : compare_ids(&a->frame, &b->frame);
+}
+
 cc_delta cc_held_commit(cc_held *held, cc_journal *journal)
 {
     for (size_t i = 0; i < journal->unused.count; i++)
@@ -134,9 +142,13 @@ cc_delta cc_held_commit(cc_held *held, cc_journal *journal)
         qsort(journal->forgotten.items, journal->forgotten.count, sizeof(uint32_t), compare_ids);
     if (journal->placements.count)
         qsort(journal->placements.items, journal->placements.count, sizeof(cc_placement), compare_placements);
-    return (cc_delta){journal->dropped.items,    journal->forgotten.items, journal->meshes.items,
-                      journal->placements.items, journal->dropped.count,   journal->forgotten.count,
-                      journal->meshes.count,     journal->placements.count};
+    if (journal->curves.count)
+        qsort(journal->curves.items, journal->curves.count, sizeof(cc_curve), compare_curves);
+    return (cc_delta){journal->dropped.items,    journal->forgotten.items,  journal->meshes.items,
+                      journal->placements.items, journal->dropped.count,    journal->forgotten.count,
+                      journal->meshes.count,     journal->placements.count, journal->frames.items,
+                      journal->curves.items,     journal->keys.items,       journal->released.items,
+                      journal->frames.count,     journal->curves.count,     journal->released.count};
 }
 
 void cc_journal_clear(cc_journal *journal)
@@ -145,6 +157,7 @@ void cc_journal_clear(cc_journal *journal)
         free((void *)journal->meshes.items[i].mesh);
     journal->dropped.count = journal->forgotten.count = journal->unused.count = 0;
     journal->meshes.count = journal->placements.count = journal->bytes = 0;
+    journal->frames.count = journal->curves.count = journal->keys.count = journal->released.count = 0;
     journal->has_failed = false;
 }
 
@@ -154,6 +167,10 @@ void cc_journal_free(cc_journal *journal)
     free(journal->dropped.items);
     free(journal->forgotten.items);
     free(journal->unused.items);
+    free(journal->released.items);
+    free(journal->frames.items);
+    free(journal->curves.items);
+    free(journal->keys.items);
     free(journal->meshes.items);
     free(journal->placements.items);
 }

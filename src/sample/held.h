@@ -31,7 +31,10 @@ typedef CC_LIST(uint32_t) cc_ids;
 
 /* Zeroed before its first use. It owns the meshes in it. */
 typedef struct cc_journal {
-    cc_ids dropped, forgotten, unused;
+    cc_ids dropped, forgotten, unused, released;
+    CC_LIST(cc_new_frame) frames;
+    CC_LIST(cc_curve) curves;
+    CC_LIST(cc_key) keys;
     CC_LIST(cc_new_mesh) meshes;
     CC_LIST(cc_placement) placements;
     size_t bytes;    /* roughly, once sent */

@@ -48,7 +48,7 @@ bool cc_pass_begin(cc_pass *pass, const cc_sight *sight, double sparseness, uint
     return cover(&plan, -sight->margin, -sight->margin, spacing);
 }
 
-static bool note(cc_pass *pass, cc_sighting seen)
+bool cc_pass_note(cc_pass *pass, cc_sighting seen)
 {
     uint32_t index = cc_map_get(&pass->sighting_of_leaf, seen.leaf);
     if (index == CC_NONE)
@@ -75,8 +75,9 @@ bool cc_pass_trace_next(cc_pass *pass, cc_tracer *tracer, const cc_scene *scene,
         double allowance = cc_sight_allowance(
             &pass->sight, grid->x + contact->rect.left * step, grid->y + contact->rect.top * step,
             grid->x + contact->rect.right * step, grid->y + contact->rect.bottom * step);
-        if (!note(pass, (cc_sighting){contact->leaf, cc_sight_tolerance(&pass->sight, allowance, depth),
-                                      depth, (float)(count * step * step)}))
+        if (!cc_pass_note(pass,
+                          (cc_sighting){contact->leaf, cc_sight_tolerance(&pass->sight, allowance, depth),
+                                        depth, (float)(count * step * step)}))
             return false;
     }
     return block != NULL;

@@ -26,6 +26,8 @@ typedef struct cc_pass {
 bool cc_pass_begin(cc_pass *pass, const cc_sight *sight, double sparseness, uint32_t shift);
 bool cc_pass_trace_next(cc_pass *pass, cc_tracer *tracer, const cc_scene *scene, uint64_t *rays);
 
+bool cc_pass_note(cc_pass *pass, cc_sighting seen); /* merges it with any other of its leaf */
+
 static inline bool cc_pass_is_done(const cc_pass *pass)
 {
     return pass->grids_done == pass->grids.count;

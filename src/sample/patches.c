@@ -129,6 +129,19 @@ void cc_patches_shrink(cc_patches *patches, cc_journal *journal, cc_cost limit)
     patches->is_by_age_current = false;
 }
 
+void cc_patches_drop_if(cc_patches *patches, cc_journal *journal,
+                        bool (*is_unwanted)(void *context, const cc_scene *scene, uint64_t leaf),
+                        void *context)
+{
+    for (uint32_t id = 0; id < patches->held->pieces.count; id++) {
+        uint64_t leaf = patches->held->pieces.items[id].leaf;
+        if (is_first_of_leaf(patches, id) && is_unwanted(context, patches->scene, leaf)) {
+            cc_map_remove(&patches->first_piece_of_leaf, leaf);
+            cc_held_remove_chain(patches->held, journal, id);
+        }
+    }
+}
+
 static bool order_cells(cc_patches *patches, cc_workspace *workspace, const cc_leaf *leaf,
                         const cc_sighting *seen, uint32_t first, double coarseness)
 {
@@ -254,6 +267,9 @@ void cc_patches_serve_next(cc_patches *patches, cc_workspace *workspace)
     const cc_sighting *seen = &patches->wants.items[patches->wants_done++];
     const cc_leaf leaf = cc_scene_leaf(patches->scene, seen->leaf);
     uint32_t first = cc_map_get(&patches->first_piece_of_leaf, seen->leaf);
+    /* A clip has scaled it to nothing for now. */
+    if (leaf.mover != CC_NONE && !(fabs(cc_affine_determinant(&leaf.world_from_shape)) > 0))
+        return;
     if (first != CC_NONE) {
         try_to_serve(patches, workspace, &leaf, seen, first, 1);
         return;

@@ -45,6 +45,11 @@ void cc_patches_serve_next(cc_patches *patches, cc_workspace *workspace);
  * left. */
 void cc_patches_shrink(cc_patches *patches, cc_journal *journal, cc_cost limit);
 
+/* Drops the leaves that `is_unwanted` picks. */
+void cc_patches_drop_if(cc_patches *patches, cc_journal *journal,
+                        bool (*is_unwanted)(void *context, const cc_scene *scene, uint64_t leaf),
+                        void *context);
+
 void cc_patches_rest(cc_patches *patches); /* frees what only a busy viewer needs */
 void cc_patches_free(cc_patches *patches);
 

@@ -10,21 +10,26 @@ static bool is_plain_scaling(const cc_affine *map)
 
 cc_placement cc_placement_of(const cc_leaf *leaf, const cc_recipe *recipe)
 {
-    const cc_affine *map = &leaf->world_from_shape;
+    const cc_affine *map = &leaf->mover_from_shape;
     const cc_shape *shape = leaf->shape;
-    cc_placement placement = {.material = leaf->material, .form = CC_FORM_EXACT, .world_from_mesh = *map};
+    cc_placement placement = {.material = leaf->material,
+                              .frame = leaf->mover == CC_NONE ? 0 : leaf->mover + 1,
+                              .form = CC_FORM_EXACT,
+                              .world_from_mesh = *map};
     /* The pieces of one leaf must meet exactly. */
     if (recipe->is_cell || shape->kind == CC_SHAPE_CLUSTER)
         return placement;
 
     cc_form form;
-    double step;
+    double step, error = recipe->error;
+    if (leaf->mover != CC_NONE)
+        error *= cc_min(1, cc_affine_stretch(map, 3) / cc_affine_stretch(&leaf->world_from_shape, 3));
     if (shape->kind == CC_SHAPE_BALL && cc_affine_is_round(map, 3)) {
         form = CC_FORM_BALL;
-        step = recipe->error / 4;
+        step = error / 4;
     } else if (shape->kind == CC_SHAPE_TUBE && cc_affine_is_round(map, 2)) {
         form = CC_FORM_ROD;
-        step = cc_min(recipe->error / 4, cc_length(map->axis[2]) / 256);
+        step = cc_min(error / 4, cc_length(map->axis[2]) / 256);
     } else {
         /* An axis's rounding is multiplied by the mesh's coordinates, and must not flatten a thin shape. */
         double reach = cc_max(1, cc_max(cc_largest(shape->bounds.low), cc_largest(shape->bounds.high)));
@@ -33,7 +38,7 @@ cc_placement cc_placement_of(const cc_leaf *leaf, const cc_recipe *recipe)
             thinnest = cc_min(thinnest, fabs(cc_affine_determinant(map)) /
                                             cc_length(cc_cross(map->axis[i], map->axis[(i + 1) % 3])));
         form = is_plain_scaling(map) ? CC_FORM_BALL : CC_FORM_AFFINE;
-        step = cc_min(recipe->error / (shape->is_flat ? 2 : 16) / reach, cc_min(thinnest, longest) / 256);
+        step = cc_min(error / (shape->is_flat ? 2 : 16) / reach, cc_min(thinnest, longest) / 256);
     }
     if (cc_largest(map->origin) + cc_affine_stretch(map, 3) < step * 0x1p48) {
         placement.form = form;

@@ -1,17 +1,18 @@
 /* A changed view gets a sparse pass from where its camera is heading. Once it has rested it gets full
- * passes, then any view mesh is refined, and then it is finished and costs nothing. */
+ * passes, then any view mesh is refined, and then it is finished and costs nothing. While the world
+ * moves, a finished view is looked over again now and then, as it will be a moment later. */
 #include "sample/viewer.h"
 
 #include <stdlib.h>
 #include <time.h>
 
 #include "sample/motion.h"
-#include "sample/patches.h"
+#include "sample/rigs.h"
 #include "sample/view_mesh.h"
 
 static const double pass_interval_seconds = 0.05, rest_after_seconds = 0.12, slice_seconds = 0.01;
 static const double stand_in_interval_seconds = 0.25;
-static const double moving_sparseness = 3;
+static const double moving_sparseness = 3, review_sparseness = 2, review_interval_seconds = 0.2;
 /* In `auto`, patches leave the rest of the budget to the view mesh that stands in for those left out. */
 static const double patches_share = 0.75;
 /* Placement ids are below 2^24, and each placement counts as 96 bytes. */
@@ -25,6 +26,12 @@ struct cc_viewer {
     bool is_view_new, is_finished;
     double changed_seconds, next_pass_seconds, next_stand_in_seconds;
     double clearance; /* the least depth that the last pass found */
+
+    /* The world's time is `clock_offset`, plus the steady clock's unless it is paused. */
+    double clock_offset, next_keys_seconds;
+    bool is_paused, is_reviewing;
+    cc_scene *posed; /* the scene at the time of the last pass; NULL if nothing moves */
+    cc_rigs rigs;
 
     cc_pass pass;
     bool is_tracing;
@@ -79,6 +86,8 @@ void cc_viewer_free(cc_viewer *viewer)
     cc_patches_free(&viewer->patches);
     cc_view_mesh_free(&viewer->view_mesh);
     cc_held_free(&viewer->held);
+    cc_rigs_free(&viewer->rigs);
+    cc_scene_free(viewer->posed);
     free(viewer);
 }
 
@@ -93,6 +102,31 @@ void cc_viewer_set_view(cc_viewer *viewer, const cc_view *view, double now_secon
     cc_motion_observe(&viewer->motion, view);
     viewer->is_view_new = true;
     viewer->changed_seconds = now_seconds;
+}
+
+void cc_viewer_set_clock(cc_viewer *viewer, double world_seconds, double now_seconds, bool is_paused)
+{
+    viewer->clock_offset = is_paused ? world_seconds : world_seconds - now_seconds;
+    viewer->is_paused = is_paused;
+    viewer->is_view_new = true;
+    viewer->changed_seconds = now_seconds;
+    cc_rigs_restart(&viewer->rigs);
+}
+
+static double world_seconds_at(const cc_viewer *viewer, double now_seconds)
+{
+    return viewer->clock_offset + (viewer->is_paused ? 0 : now_seconds);
+}
+
+static bool is_playing(const cc_viewer *viewer)
+{
+    return cc_scene_facts_of(viewer->scene)->mover_count && !viewer->is_paused;
+}
+
+static double review_seconds(const cc_viewer *viewer)
+{
+    return is_playing(viewer) ? viewer->next_pass_seconds - pass_interval_seconds + review_interval_seconds
+                              : INFINITY;
 }
 
 double cc_viewer_next_pass_seconds(const cc_viewer *viewer)
@@ -138,12 +172,30 @@ static bool is_pass_due(const cc_viewer *viewer, double now)
 {
     if (viewer->is_view_new)
         return now >= viewer->next_pass_seconds || viewer->are_settings_new;
+    if (viewer->is_finished)
+        return now >= review_seconds(viewer);
     return viewer->rest_passes < rest_passes_wanted(viewer) && !cc_patches_have_wants(&viewer->patches) &&
            now >= rest_seconds(viewer);
 }
 
+/* Patches are looked for a pass ahead, to be there when a mover uncovers them. A view mesh is shown as it is.
+ */
+static bool pose_scene(cc_viewer *viewer, const cc_step_input *input)
+{
+    if (cc_scene_facts_of(viewer->scene)->mover_count == 0)
+        return true;
+    double ahead =
+        input->round_trip_seconds +
+        (viewer->is_reviewing && viewer->settings.mesh != CC_MESH_VIEW ? review_interval_seconds : 0);
+    cc_scene_free(viewer->posed);
+    viewer->posed = cc_scene_at(viewer->scene, world_seconds_at(viewer, input->now_seconds + ahead));
+    viewer->patches.scene = viewer->view_mesh.scene = viewer->posed;
+    return viewer->posed != NULL;
+}
+
 static bool begin_pass(cc_viewer *viewer, const cc_step_input *input)
 {
+    viewer->is_reviewing = viewer->is_finished && !viewer->is_view_new;
     bool is_resting = !viewer->is_view_new;
     double lead =
         input->round_trip_seconds + (input->now_seconds - viewer->changed_seconds) + pass_interval_seconds;
@@ -151,13 +203,15 @@ static bool begin_pass(cc_viewer *viewer, const cc_step_input *input)
                        ? viewer->motion.view
                        : cc_motion_predict(&viewer->motion, lead, viewer->clearance);
     cc_sight sight = cc_sight_of(&view, &viewer->settings, is_resting);
-    uint32_t shift = is_resting ? (uint32_t)viewer->rest_passes : viewer->patches.pass_number;
-    viewer->rest_passes = is_resting ? viewer->rest_passes + 1 : 0;
+    uint32_t shift =
+        is_resting && !viewer->is_reviewing ? (uint32_t)viewer->rest_passes : viewer->patches.pass_number;
+    viewer->rest_passes = is_resting ? viewer->rest_passes + !viewer->is_reviewing : 0;
     viewer->pass_view_id = view.id;
     viewer->next_pass_seconds = input->now_seconds + pass_interval_seconds;
     viewer->is_view_new = viewer->is_finished = false;
     viewer->is_tracing = true;
-    if (!cc_pass_begin(&viewer->pass, &sight, is_resting ? 1 : moving_sparseness, shift))
+    double sparseness = viewer->is_reviewing ? review_sparseness : is_resting ? 1 : moving_sparseness;
+    if (!pose_scene(viewer, input) || !cc_pass_begin(&viewer->pass, &sight, sparseness, shift))
         return false;
     if (viewer->settings.mesh == CC_MESH_VIEW)
         viewer->pass.grids_done = viewer->pass.grids.count;
@@ -170,7 +224,7 @@ static bool continue_pass(cc_viewer *viewer, const slice *turn)
     for (bool is_first = true; !cc_pass_is_done(pass); is_first = false) {
         if (!is_first && !has_room(turn))
             return true;
-        if (!cc_pass_trace_next(pass, turn->workspace->tracer, viewer->scene, &turn->workspace->rays))
+        if (!cc_pass_trace_next(pass, turn->workspace->tracer, viewer->patches.scene, &turn->workspace->rays))
             return false;
     }
     viewer->is_tracing = false;
@@ -181,7 +235,8 @@ static bool continue_pass(cc_viewer *viewer, const slice *turn)
         viewer->clearance = cc_min(viewer->clearance, pass->sightings.items[i].depth);
     viewer->patches.sharpens = viewer->settings.sharpen;
     viewer->patches.has_stand_in = viewer->settings.mesh == CC_MESH_AUTO;
-    return cc_patches_plan(&viewer->patches, pass, viewer->rest_passes <= 1);
+    cc_rigs_follow_pass(&viewer->rigs, pass, &viewer->patches, &turn->workspace->journal);
+    return cc_patches_plan(&viewer->patches, pass, viewer->rest_passes <= 1 || viewer->is_reviewing);
 }
 
 /* Runs before anything is added to the journal, and the update that follows meets the new budget. */
@@ -245,13 +300,47 @@ static void serve_view_mesh(cc_viewer *viewer, const slice *turn, bool is_after_
     }
 }
 
+static void serve_keys(cc_viewer *viewer, const slice *turn)
+{
+    const cc_step_input *input = turn->input;
+    double due = cc_rigs_send(&viewer->rigs, viewer->scene, &turn->workspace->journal,
+                              world_seconds_at(viewer, input->now_seconds), input->round_trip_seconds,
+                              viewer->is_paused);
+    viewer->next_keys_seconds = due - viewer->clock_offset;
+}
+
 static double wake_seconds(const cc_viewer *viewer, double now)
 {
     if (viewer->is_tracing || cc_patches_have_wants(&viewer->patches))
         return now;
-    if (viewer->is_view_new)
-        return viewer->next_pass_seconds;
-    return viewer->is_finished ? INFINITY : cc_max(now, rest_seconds(viewer));
+    double next = viewer->is_view_new   ? viewer->next_pass_seconds
+                  : viewer->is_finished ? review_seconds(viewer)
+                                        : cc_max(now, rest_seconds(viewer));
+    return cc_min(next, viewer->next_keys_seconds);
+}
+
+static bool work(cc_viewer *viewer, slice *turn, bool *has_news)
+{
+    /* A full pass gives way to a camera that moves again; a sparse one always finishes, or none would. */
+    bool can_begin =
+        !viewer->is_tracing || viewer->are_settings_new || (viewer->is_view_new && viewer->rest_passes > 0);
+    if (can_begin && is_pass_due(viewer, turn->input->now_seconds) && !begin_pass(viewer, turn->input))
+        return false;
+    if (viewer->are_settings_new)
+        apply_settings(viewer, &turn->workspace->journal);
+    bool was_tracing = viewer->is_tracing;
+    if (viewer->is_tracing && !continue_pass(viewer, turn))
+        return false;
+    serve_keys(viewer, turn);
+    if (!viewer->is_tracing && !viewer->is_finished) {
+        turn->end_seconds = clock_seconds() + slice_seconds;
+        serve_patches(viewer, turn);
+        serve_view_mesh(viewer, turn, was_tracing);
+        viewer->is_finished =
+            !viewer->is_view_new && is_last_pass_done(viewer) && cc_view_mesh_is_finished(&viewer->view_mesh);
+        *has_news = !viewer->is_reviewing && (was_tracing || viewer->is_finished);
+    }
+    return true;
 }
 
 bool cc_viewer_step(cc_viewer *viewer, cc_workspace *workspace, const cc_step_input *input,
@@ -261,38 +350,23 @@ bool cc_viewer_step(cc_viewer *viewer, cc_workspace *workspace, const cc_step_in
     cc_journal *journal = &workspace->journal;
     cc_journal_clear(journal);
     workspace->rays = 0;
-    if (!viewer->has_settings || !viewer->motion.has_view || (viewer->is_finished && !viewer->is_view_new))
+    bool has_news = false;
+    if (!viewer->has_settings || !viewer->motion.has_view)
         return true;
-
-    slice turn = {workspace, input, clock_seconds() + slice_seconds};
-    /* A full pass gives way to a camera that moves again; a sparse one always finishes, or none would. */
-    bool can_begin =
-        !viewer->is_tracing || viewer->are_settings_new || (viewer->is_view_new && viewer->rest_passes > 0);
-    if (can_begin && is_pass_due(viewer, input->now_seconds) && !begin_pass(viewer, input))
+    if (!work(viewer, &(slice){workspace, input, clock_seconds() + slice_seconds}, &has_news))
         return false;
-    if (viewer->are_settings_new)
-        apply_settings(viewer, journal);
-    bool was_tracing = viewer->is_tracing, was_finished = viewer->is_finished;
-    if (viewer->is_tracing && !continue_pass(viewer, &turn))
-        return false;
-    if (!viewer->is_tracing && !viewer->is_finished) {
-        turn.end_seconds = clock_seconds() + slice_seconds;
-        serve_patches(viewer, &turn);
-        serve_view_mesh(viewer, &turn, was_tracing);
-        viewer->is_finished =
-            !viewer->is_view_new && is_last_pass_done(viewer) && cc_view_mesh_is_finished(&viewer->view_mesh);
-    }
 
     cc_delta delta = cc_held_commit(&viewer->held, journal);
-    bool has_changes = delta.dropped_count || delta.forgotten_count || delta.placement_count;
-    *result = (cc_step_result){.has_update = has_changes || (was_tracing && !viewer->is_tracing) ||
-                                             (viewer->is_finished && !was_finished),
+    has_news |= delta.dropped_count || delta.forgotten_count || delta.placement_count || delta.curve_count ||
+                delta.released_count;
+    *result = (cc_step_result){.has_update = has_news,
                                .delta = delta,
                                .view_id = viewer->pass_view_id,
-                               .is_finished = viewer->is_finished,
+                               .is_finished = viewer->is_finished || viewer->is_reviewing,
+                               .world_seconds = world_seconds_at(viewer, input->now_seconds),
                                .wake_seconds = wake_seconds(viewer, input->now_seconds),
                                .rays = workspace->rays};
-    if (viewer->is_finished) {
+    if (viewer->is_finished && !is_playing(viewer)) {
         cc_pass_free(&viewer->pass);
         cc_patches_rest(&viewer->patches);
     }

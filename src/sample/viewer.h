@@ -33,6 +33,7 @@ typedef enum cc_form { CC_FORM_BALL, CC_FORM_ROD, CC_FORM_AFFINE, CC_FORM_EXACT 
 
 typedef struct cc_placement {
     uint32_t id, mesh, material;
+    uint32_t frame; /* 0 for the world; otherwise the map below goes to that frame */
     cc_form form;
     double step;               /* a power of two that its numbers may be rounded to; 0 for CC_FORM_EXACT */
     cc_affine world_from_mesh; /* a ball's scale and a rod's radius are the length of axis[0] */
@@ -43,12 +44,37 @@ typedef struct cc_new_mesh {
     const cc_compact_mesh *mesh;
 } cc_new_mesh;
 
+typedef struct cc_new_frame {
+    uint32_t id, parent; /* 0 is the world */
+    cc_affine base;
+} cc_new_frame;
+
+#define CC_TICK_SECONDS 0.02
+
+typedef struct cc_key {
+    int64_t tick;
+    cc_value4 value;
+} cc_key;
+
+/* Some keys of one channel of a frame, in order of time. */
+typedef struct cc_curve {
+    uint32_t frame;
+    cc_channel channel;
+    double step; /* a power of two that their numbers may be rounded to */
+    uint32_t first_key, key_count;
+} cc_curve;
+
 /* One atomic change to what the client holds. It may be empty. */
 typedef struct cc_delta {
     const uint32_t *dropped, *forgotten; /* placement ids and mesh ids, ascending */
     const cc_new_mesh *meshes;
     const cc_placement *placements; /* sorted by mesh, form, step and id */
     size_t dropped_count, forgotten_count, mesh_count, placement_count;
+    const cc_new_frame *frames; /* parents first */
+    const cc_curve *curves;     /* sorted by channel, step and frame */
+    const cc_key *keys;
+    const uint32_t *released; /* frame ids */
+    size_t frame_count, curve_count, released_count;
 } cc_delta;
 
 typedef struct cc_step_input {
@@ -62,7 +88,8 @@ typedef struct cc_step_result {
     cc_delta delta;  /* lives in the workspace until its next step */
     uint32_t view_id;
     bool is_finished;
-    double wake_seconds; /* when to step again; INFINITY to wait for a new view or new settings */
+    double world_seconds; /* by the viewer's clock */
+    double wake_seconds;  /* when to step again; INFINITY to wait for a new view or new settings */
     uint64_t rays;
 } cc_step_result;
 
@@ -77,6 +104,10 @@ void cc_viewer_free(cc_viewer *viewer);
 /* A viewer needs both before it does any work. Each is quick. */
 void cc_viewer_set_settings(cc_viewer *viewer, const cc_view_settings *settings);
 void cc_viewer_set_view(cc_viewer *viewer, const cc_view *view, double now_seconds);
+
+/* The world's time is `world_seconds` at `now_seconds`, and runs on unless it is paused. Until this is called
+ * the two are equal. */
+void cc_viewer_set_clock(cc_viewer *viewer, double world_seconds, double now_seconds, bool is_paused);
 
 /* Does a slice of work, some milliseconds long, so that viewers can take turns on a worker. After
  * a new view or new settings, call it by the earlier of its last `wake_seconds` and

@@ -1,0 +1,37 @@
+/* The rigs that a client holds: their frames, and the keys that keep them moving a little ahead of its clock.
+ */
+#ifndef CC_SAMPLE_RIGS_H
+#define CC_SAMPLE_RIGS_H
+
+#include "sample/patches.h"
+
+typedef struct cc_held_rig {
+    uint32_t top; /* its first mover */
+    uint32_t last_seen;
+    double tolerance, depth, keyed_tolerance;
+    float area;
+    int64_t keyed_tick; /* of its last keys */
+    bool is_defined, is_keyed;
+} cc_held_rig;
+
+/* Zeroed before its first use. */
+typedef struct cc_rigs {
+    CC_LIST(cc_held_rig) rigs;
+    cc_map index_of_top;
+    uint32_t pass_number;
+} cc_rigs;
+
+/* Takes note of the rigs that a finished pass saw, and adds the rest of each small one to its
+ * sightings, since a figure shows its other side sooner than a round trip. Rigs that have long gone
+ * unseen are dropped with their patches, so call it before anything is placed. */
+void cc_rigs_follow_pass(cc_rigs *rigs, cc_pass *pass, cc_patches *patches, cc_journal *journal);
+
+/* Writes the frames and keys that are due. Returns the world time by which more will be, or INFINITY. */
+double cc_rigs_send(cc_rigs *rigs, const cc_scene *scene, cc_journal *journal, double world_seconds,
+                    double lead_seconds, bool is_paused);
+
+/* After the clock has jumped, started or stopped. */
+void cc_rigs_restart(cc_rigs *rigs);
+void cc_rigs_free(cc_rigs *rigs);
+
+#endif
