@@ -42,11 +42,21 @@ static bool check_utf8(cc_text text, cc_error *error)
                       (uint8_t)*fault);
 }
 
-static bool read_document(const format *kind, cc_text content, cc_world *world, cc_error *error)
+static bool spend(size_t *spent, size_t amount, int limit, const char *what, cc_error *error)
+{
+    *spent += amount;
+    return *spent <= (size_t)limit ||
+           cc_fail(error, "the world and the files that it includes have too many %s: the limit is %d", what,
+                   limit);
+}
+
+static bool read_document(const format *kind, const cc_source *source, cc_text content, cc_world *world,
+                          cc_error *error)
 {
     cc_document document = {.error = error};
     bool ok = (!kind->is_text || check_utf8(content, error)) && kind->read(content, &document) &&
-              cc_world_read(document.values.items, world, error);
+              spend(&source->spent->values, document.total, CC_MOST_VALUES, "values", error) &&
+              cc_world_read(document.values.items, source, world, error);
     cc_document_free(&document);
     return ok;
 }
@@ -62,43 +72,70 @@ static bool unpack(cc_text *content, cc_bytes *storage, cc_error *error)
     return true;
 }
 
-cc_world *cc_world_parse(const char *name, const void *bytes, size_t size_bytes, const cc_listener *listener,
-                         cc_error *error)
+static bool read_content(const cc_source *source, cc_text content, cc_world *world, cc_error *error)
 {
-    const format *kind = format_of(name);
-    if (!kind) {
-        cc_fail(error,
-                "unknown format: a world's name ends in .yaml, .yml, .json, .ccw or .nff, then perhaps .gz");
-        return NULL;
-    }
+    const format *kind = format_of(source->path);
+    cc_bytes decoded = {0};
+    bool ok = (!kind->is_text || cc_text_decode(&content, &decoded, error)) &&
+              (kind->read ? read_document(kind, source, content, world, error)
+                          : cc_nff_read(content, source->listener, world, error));
+    free(decoded.items);
+    return ok;
+}
+
+static bool read_bytes(const cc_source *source, const void *bytes, size_t size_bytes, cc_world *world,
+                       cc_error *error)
+{
+    if (!format_of(source->path))
+        return cc_fail(
+            error,
+            "unknown format: a world's name ends in .yaml, .yml, .json, .ccw or .nff, then perhaps .gz");
+    const char *start = size_bytes ? bytes : "";
+    cc_text content = {start, start + size_bytes};
+    cc_bytes unpacked = {0};
+    bool ok = unpack(&content, &unpacked, error) &&
+              spend(&source->spent->bytes, content.end - content.start, CC_MOST_FILE_BYTES, "bytes", error) &&
+              read_content(source, content, world, error);
+    free(unpacked.items);
+    return ok;
+}
+
+bool cc_source_load(const cc_source *source, cc_world *world, cc_error *error)
+{
+    cc_bytes bytes = {0};
+    bool ok = cc_file_read(source->path, &bytes, error) &&
+              read_bytes(source, bytes.items, bytes.count, world, error);
+    free(bytes.items);
+    return ok;
+}
+
+/* Without a file to read, the content is `bytes`. */
+static cc_world *new_world(const cc_source *source, const void *bytes, size_t size_bytes, cc_error *error)
+{
     cc_world *world = calloc(1, sizeof *world);
     if (!world) {
         cc_fail_memory(error);
         return NULL;
     }
-    const char *start = size_bytes ? bytes : "";
-    cc_text content = {start, start + size_bytes};
-    cc_bytes unpacked = {0}, decoded = {0};
-    bool ok = unpack(&content, &unpacked, error) &&
-              (!kind->is_text || cc_text_decode(&content, &decoded, error)) &&
-              (kind->read ? read_document(kind, content, world, error)
-                          : cc_nff_read(content, listener, world, error));
-    free(unpacked.items);
-    free(decoded.items);
-    if (ok)
+    if (source->is_file ? cc_source_load(source, world, error)
+                        : read_bytes(source, bytes, size_bytes, world, error))
         return world;
     cc_world_free(world);
     return NULL;
 }
 
+cc_world *cc_world_parse(const char *name, const void *bytes, size_t size_bytes, const cc_listener *listener,
+                         cc_error *error)
+{
+    cc_source source = {.path = name, .listener = listener, .spent = &(cc_spent){0}};
+    return new_world(&source, bytes, size_bytes, error);
+}
+
 cc_world *cc_world_load(const char *path, const cc_listener *listener, cc_error *error)
 {
-    cc_bytes bytes = {0};
-    cc_world *world = cc_file_read(path, &bytes, error)
-                          ? cc_world_parse(path, bytes.items, bytes.count, listener, error)
-                          : NULL;
-    free(bytes.items);
-    return world;
+    cc_source source = {.path = path, .is_file = true, .listener = listener, .spent = &(cc_spent){0}};
+    stat(path, &source.status); /* if this fails, so does the reading, which says why */
+    return new_world(&source, NULL, 0, error);
 }
 
 bool cc_world_can_save(const char *path)

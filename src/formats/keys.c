@@ -42,6 +42,7 @@ const char *const cc_node_keys[CC_NODE_KEYS + 1] = {
     [CC_NODE_MATRIX] = "matrix",
     [CC_NODE_PLAY] = "play",
     [CC_NODE_POSE] = "pose",
+    [CC_NODE_INCLUDE] = "include",
     [CC_NODE_CHILDREN] = "children",
 };
 

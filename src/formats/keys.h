@@ -36,6 +36,7 @@ enum {
     CC_NODE_MATRIX,
     CC_NODE_PLAY,
     CC_NODE_POSE,
+    CC_NODE_INCLUDE,
     CC_NODE_CHILDREN,
     CC_NODE_KEYS
 };

@@ -63,6 +63,22 @@ static bool read_use(cc_world_reader *reader, cc_field field, cc_node *node)
             cc_fail_memory(reader->error));
 }
 
+static bool check_include(const cc_world_reader *reader, const cc_field *fields, const cc_node *node)
+{
+    if (!fields[CC_NODE_INCLUDE].value)
+        return true;
+    if (node != reader->part)
+        return cc_fail_on(
+            reader->error, fields[CC_NODE_INCLUDE].key,
+            "include makes a whole part: write \"parts: {NAME: {include: PATH}}\", then \"use: NAME\"");
+    for (int key = CC_KEY_SPHERE; key < CC_NODE_KEYS; key++)
+        if (fields[key].value && (key <= CC_NODE_USE || key == CC_NODE_CHILDREN))
+            return cc_fail_on(reader->error, fields[key].key,
+                              "%s cannot go with include; put it on a node that uses this part",
+                              fields[key].name);
+    return true;
+}
+
 static bool read_node(cc_world_reader *reader, const cc_value *value, cc_node *node)
 {
     cc_field whole = {"a node", .value = value}, fields[CC_NODE_KEYS];
@@ -74,7 +90,7 @@ static bool read_node(cc_world_reader *reader, const cc_value *value, cc_node *n
                           CC_MOST_NODE_DEPTH);
     node->line = value->line;
     node->column = value->column;
-    return cc_field_keys(whole, cc_node_keys, fields, reader->error) &&
+    return cc_field_keys(whole, cc_node_keys, fields, reader->error) && check_include(reader, fields, node) &&
            cc_reader_name(reader, fields[CC_NODE_NAME], &node->name) &&
            cc_section_find(&reader->materials, fields[CC_NODE_MATERIAL], &node->material, reader->error) &&
            read_use(reader, fields[CC_NODE_USE], node) &&

@@ -78,13 +78,10 @@ static bool read_share(cc_field field, double *share, cc_error *error)
            ((*share >= 0 && *share <= 1) || cc_field_refuse(field, "from 0 to 1", error));
 }
 
-static bool read_materials(cc_world_reader *reader, cc_world *world)
+static bool read_materials(cc_world_reader *reader, cc_material *materials)
 {
     enum { COLOR, METAL, GLOSS, GLOW, KEYS };
     cc_error *error = reader->error;
-    cc_material *materials = cc_reader_alloc(reader, reader->materials.count, sizeof *materials);
-    if (!materials)
-        return false;
     for (uint32_t i = 0; i < reader->materials.count; i++) {
         cc_field name = cc_section_name(&reader->materials, i), fields[KEYS];
         cc_material *material = &materials[i];
@@ -98,20 +95,15 @@ static bool read_materials(cc_world_reader *reader, cc_world *world)
             !read_share(fields[GLOW], &material->glow, error))
             return false;
     }
-    world->materials = materials;
-    world->material_count = reader->materials.count;
     return true;
 }
 
-static bool read_clips(cc_world_reader *reader, cc_world *world)
+static bool read_clips(cc_world_reader *reader, cc_clip *clips)
 {
-    cc_clip *clips = cc_reader_alloc(reader, reader->clips.count, sizeof *clips);
-    for (uint32_t i = 0; clips && i < reader->clips.count; i++)
+    for (uint32_t i = 0; i < reader->clips.count; i++)
         if (!cc_clip_read(reader, cc_section_name(&reader->clips, i), &clips[i]))
             return false;
-    world->clips = clips;
-    world->clip_count = reader->clips.count;
-    return clips;
+    return true;
 }
 
 /* A part's stretch of the reader's uses, and its state in the search for a loop. */
@@ -157,17 +149,17 @@ static bool check_no_loop_from(const cc_world_reader *reader, visit *visits, uin
     return true;
 }
 
-static bool read_parts(cc_world_reader *reader, cc_world *world)
+static bool read_parts(cc_world_reader *reader, cc_part *parts)
 {
     uint32_t count = reader->parts.count;
-    cc_part *parts = cc_reader_alloc(reader, count, sizeof *parts);
-    visit *visits = calloc(count + 1, sizeof *visits);
-    bool ok = parts && visits;
+    visit *visits = calloc(reader->parts.names.list.count + 1, sizeof *visits);
+    bool ok = visits;
     if (!ok)
         cc_fail_memory(reader->error);
     for (uint32_t i = 0; ok && i < count; i++) {
         cc_field name = cc_section_name(&reader->parts, i);
         cc_pending_nodes body = {.values = name.value + 1, .nodes = &parts[i].node, .count = 1, .depth = 1};
+        reader->part = &parts[i].node;
         visits[i].next_use = reader->uses.count;
         ok = cc_reader_name(reader, name, &parts[i].name) &&
              (cc_list_push(&reader->pending, body) || cc_fail_memory(reader->error)) &&
@@ -177,8 +169,28 @@ static bool read_parts(cc_world_reader *reader, cc_world *world)
     for (uint32_t i = 0; ok && i < count; i++)
         ok = check_no_loop_from(reader, visits, i);
     free(visits);
-    world->parts = parts;
-    world->part_count = count;
+    return ok;
+}
+
+static bool read_definitions(cc_world_reader *reader, const cc_field *fields, cc_world *world)
+{
+    if (!cc_section_index(&reader->materials, fields[CC_WORLD_MATERIALS], reader->error) ||
+        !cc_section_index(&reader->parts, fields[CC_WORLD_PARTS], reader->error) ||
+        !cc_section_index(&reader->clips, fields[CC_WORLD_CLIPS], reader->error) || !cc_includes_load(reader))
+        return false;
+    world->material_count = reader->materials.names.list.count;
+    world->part_count = reader->parts.names.list.count;
+    world->clip_count = reader->clips.names.list.count;
+    cc_definitions all = {cc_reader_alloc(reader, world->material_count, sizeof(cc_material)),
+                          cc_reader_alloc(reader, world->part_count, sizeof(cc_part)),
+                          cc_reader_alloc(reader, world->clip_count, sizeof(cc_clip))};
+    world->materials = all.materials;
+    world->parts = all.parts;
+    world->clips = all.clips;
+    bool ok = all.materials && all.parts && all.clips && read_materials(reader, all.materials) &&
+              read_clips(reader, all.clips) && read_parts(reader, all.parts);
+    for (size_t i = 0; ok && i < reader->includes.count; i++)
+        ok = cc_include_merge(reader, &reader->includes.items[i], all);
     return ok;
 }
 
@@ -237,14 +249,15 @@ static bool check_version(const cc_value *root, cc_error *error)
     return true;
 }
 
-bool cc_world_read(const cc_value *root, cc_world *world, cc_error *error)
+bool cc_world_read(const cc_value *root, const cc_source *source, cc_world *world, cc_error *error)
 {
     cc_field whole = {"the world", .value = root}, fields[CC_WORLD_KEYS];
     if (root->kind != CC_VALUE_MAP)
         return cc_field_refuse(whole, "a mapping such as {conicast: 1, nodes: [...]}", error);
     if (!check_version(root, error) || !cc_field_keys(whole, cc_world_keys, fields, error))
         return false;
-    cc_world_reader reader = {.arena = &world->arena,
+    cc_world_reader reader = {.source = source,
+                              .arena = &world->arena,
                               .error = error,
                               .materials.noun = "material",
                               .parts.noun = "part",
@@ -255,15 +268,13 @@ bool cc_world_read(const cc_value *root, cc_world *world, cc_error *error)
               read_up(fields[CC_WORLD_UP], &world->up, error) &&
               cc_field_color(fields[CC_WORLD_BACKGROUND], world->background, error) &&
               read_camera(fields[CC_WORLD_CAMERA], world, error) &&
-              cc_section_index(&reader.materials, fields[CC_WORLD_MATERIALS], error) &&
-              cc_section_index(&reader.parts, fields[CC_WORLD_PARTS], error) &&
-              cc_section_index(&reader.clips, fields[CC_WORLD_CLIPS], error) && read_clips(&reader, world) &&
-              read_materials(&reader, world) && read_parts(&reader, world) &&
+              read_definitions(&reader, fields, world) &&
               cc_nodes_defer(&reader, fields[CC_WORLD_NODES], &world->nodes) &&
-              cc_nodes_read_pending(&reader);
+              cc_nodes_read_pending(&reader) && (!reader.has_acts || cc_acts_check(&reader, world));
     cc_names_free(&reader.materials.names);
     cc_names_free(&reader.parts.names);
     cc_names_free(&reader.clips.names);
+    free(reader.includes.items);
     free(reader.mentions.items);
     free(reader.pending.items);
     free(reader.uses.items);

@@ -5,9 +5,10 @@
 #include "formats/field.h"
 #include "formats/keys.h"
 #include "formats/names.h"
+#include "formats/source.h"
 
 /* Fills a zeroed `world`, which keeps nothing of the document. After a failure it is fit only to be freed. */
-bool cc_world_read(const cc_value *root, cc_world *world, cc_error *error);
+bool cc_world_read(const cc_value *root, const cc_source *source, cc_world *world, cc_error *error);
 
 /* A mapping from names to definitions, such as `materials`. */
 typedef struct cc_section {
@@ -44,12 +45,30 @@ typedef struct cc_mention {
     uint32_t clip;
 } cc_mention;
 
+/* A part that is another file. The `first` fields are the indices that its definitions will start at. */
+typedef struct cc_include {
+    uint32_t part;
+    const cc_value *value; /* the path */
+    cc_world world;        /* its memory is the including world's */
+    uint32_t first_material, first_part, first_clip;
+} cc_include;
+
+/* The world's arrays, with an item for each name of their sections. */
+typedef struct cc_definitions {
+    cc_material *materials;
+    cc_part *parts;
+    cc_clip *clips;
+} cc_definitions;
+
 typedef struct cc_world_reader {
+    const cc_source *source;
     cc_arena *arena; /* the world's */
     cc_error *error;
     cc_section materials, parts, clips;
     CC_LIST(cc_mention) mentions;
     bool has_acts;
+    CC_LIST(cc_include) includes;
+    const cc_node *part; /* the one being read */
     CC_LIST(cc_pending_nodes) pending;
     CC_LIST(cc_use) uses; /* in reading order */
     uint32_t depth;       /* of the node being read; 0 outside any */
@@ -79,5 +98,15 @@ bool cc_clip_read(cc_world_reader *reader, cc_field name, cc_clip *clip);
 
 /* Reads `play` and `pose` from the CC_NODE_KEYS fields of a node. */
 bool cc_act_read(cc_world_reader *reader, const cc_field *fields, cc_node *node);
+
+/* Checks, once the world is whole, that no `play` or `pose` is in a solid and that each has a frame to move.
+ */
+bool cc_acts_check(const cc_world_reader *reader, const cc_world *world);
+
+/* Loads the files that parts include, and adds the names that they bring to the sections. */
+bool cc_includes_load(cc_world_reader *reader);
+
+/* Fills in the definitions behind those names, and the children of the part. */
+bool cc_include_merge(cc_world_reader *reader, const cc_include *include, cc_definitions into);
 
 #endif

@@ -38,14 +38,23 @@ TEST(the_schema_and_the_manual_have_the_readers_keys)
     check_keys(property(node, "triangles"), cc_triangles_keys, manual.items);
     for (int shape = CC_KEY_SPHERE; shape <= CC_KEY_PLANE; shape++)
         check_keys(property(node, cc_node_keys[shape]), cc_sized_shapes[shape].keys, manual.items);
+    free(manual.items);
+    manual = read_file(SOURCE_DIR "/docs/animation.md");
+    check_keys(member(definitions, "clip"), cc_motion_keys, manual.items);
+    check_keys(member(definitions, "tracks"), cc_channel_keys, manual.items);
+    check_keys(member(definitions, "overrides"), cc_channel_keys, manual.items);
+    check_keys(member(definitions, "track"), cc_track_keys, manual.items);
+    check_keys(member(definitions, "play"), cc_play_keys, manual.items);
+    check_keys(member(definitions, "from"), cc_from_keys, manual.items);
     cc_document_free(&document);
     free(text.items);
     free(manual.items);
 }
 
-TEST(the_manuals_examples_load)
+/* Examples that need other files are fenced as "yml", and left out. */
+static void check_examples_load(const char *path)
 {
-    cc_bytes manual = read_file(SOURCE_DIR "/docs/worlds.md");
+    cc_bytes manual = read_file(path);
     int examples = 0;
     for (const char *at = manual.items; (at = strstr(at, "```yaml")); examples++) {
         cc_error error;
@@ -54,6 +63,12 @@ TEST(the_manuals_examples_load)
     }
     assert_true(examples > 0);
     free(manual.items);
+}
+
+TEST(the_manuals_examples_load)
+{
+    check_examples_load(SOURCE_DIR "/docs/worlds.md");
+    check_examples_load(SOURCE_DIR "/docs/animation.md");
 }
 
 int main(void)
