@@ -1,6 +1,7 @@
 /** Joins the stream, the stage, the camera and the panel. */
 
-import { cameraOf, hashOf } from './camera-link.js';
+import { cameraOf, hashOf, tokenOf } from './camera-link.js';
+import { Headset } from './headset.js';
 import { watchKeys } from './keys.js';
 import * as panel from './panel.js';
 import { watchGaze, watchPointers } from './pointers.js';
@@ -23,6 +24,8 @@ export class App {
     #stream;
     /** Null until the first welcome. @type {Rig | null} */
     #rig = null;
+    /** Likewise. @type {Headset | null} */
+    #headset = null;
     #choices = panel.readChoices();
     /** @type {ScreenPoint | null} */
     #pointer = null;
@@ -51,6 +54,14 @@ export class App {
         document.addEventListener('visibilitychange', () => {
             if (!document.hidden && this.#stream.trouble?.willRetry) connection.open();
         });
+        connection.token = tokenOf(location);
+        // Pasting the whole link over one that lacks its token does not load the page again.
+        addEventListener('hashchange', () => {
+            const token = tokenOf(location);
+            if (!token || token === connection.token) return;
+            connection.token = token;
+            connection.open();
+        });
         this.#watchRate();
         connection.open();
     }
@@ -60,12 +71,16 @@ export class App {
         if (this.#rig) {
             const isAnother = world.name !== this.#rig.world.name;
             this.#rig.world = world;
-            if (isAnother) this.#rig.goHome();
+            if (isAnother) {
+                this.#rig.goHome();
+                this.#headset?.standAtCamera();
+            }
         } else {
             const camera = cameraOf(location.hash, world.camera) ?? world.camera;
             this.#rig = new Rig(world, camera, this.#stage, () => this.#cameraMoved());
             this.#rig.mode = this.#choices.mode;
             this.#watchControls(this.#rig);
+            this.#watchHeadset(this.#rig);
             this.#stage.show({ camera });
         }
         panel.showTitle(world.name);
@@ -90,23 +105,49 @@ export class App {
         });
     }
 
+    /** @param {Rig} rig */
+    #watchHeadset(rig) {
+        let wasOn = false;
+        const headset = (this.#headset = new Headset(this.#stage, rig, {
+            view: () => this.#sendView(),
+            status: () => {
+                panel.showHeadset(headset);
+                if (headset.isOn !== wasOn) this.#sendSettings();
+                wasOn = headset.isOn;
+                this.#showStatus();
+            },
+        }));
+        panel.element('vr').addEventListener('click', () => headset.toggle());
+    }
+
     #cameraMoved() {
         const rig = /** @type {Rig} */ (this.#rig);
+        if (this.#headset) this.#headset.failure = null; // its notice has been seen
         this.#stage.show({ camera: rig.camera });
         this.#sendView();
         if (this.#linkTimer) return;
         this.#linkTimer = setTimeout(() => {
             this.#linkTimer = 0;
-            history.replaceState(null, '', hashOf(rig.camera));
+            history.replaceState(null, '', hashOf(rig.camera, this.#stream.connection.token));
         }, LINK_DELAY_MS);
     }
 
     #sendView() {
-        if (this.#rig) this.#stream.setView({ ...this.#rig.camera, size: this.#stage.size });
+        if (!this.#rig) return;
+        this.#stream.setView(this.#headset?.view ?? { ...this.#rig.camera, size: this.#stage.size });
+    }
+
+    get #profile() {
+        return this.#headset?.isOn ? 'vr' : this.#choices.profile;
+    }
+
+    #sendSettings() {
+        this.#stream.setSettings(settingsOf({ ...this.#choices, profile: this.#profile }));
+        this.#sendGaze();
     }
 
     #sendGaze() {
-        this.#stream.setGaze((this.#choices.profile === 'desktop' ? this.#pointer : null) ?? [0.5, 0.5]);
+        this.#stream.setGaze((this.#profile === 'desktop' ? this.#pointer : null) ?? [0.5, 0.5]);
     }
 
     #applyChoices() {
@@ -114,8 +155,7 @@ export class App {
         const choices = (this.#choices = panel.readChoices());
         if (this.#rig) this.#rig.mode = choices.mode;
         if (choices.wireframe !== before.wireframe) this.#stage.show({ isWireframe: choices.wireframe });
-        if (choices.mode === before.mode) this.#stream.setSettings(settingsOf(choices));
-        this.#sendGaze();
+        if (choices.mode === before.mode) this.#sendSettings();
         this.#showStatus();
     }
 
@@ -144,7 +184,9 @@ export class App {
         } else {
             if (this.#rig) panel.showState(isFinished && isCurrent ? 'finished' : 'refining');
             const text = 'The browser took the GPU away. The picture returns when it is given back.';
-            panel.showNotice(isLost ? { heading: 'Graphics paused', text } : null);
+            const refusal = this.#headset?.failure;
+            if (isLost) panel.showNotice({ heading: 'Graphics paused', text });
+            else panel.showNotice(refusal ? { heading: 'Cannot enter VR', text: refusal } : null);
         }
     }
 }

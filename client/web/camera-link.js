@@ -1,12 +1,21 @@
-/** The camera as a URL's hash: `#eye=X,Y,Z&look=X,Y,Z&up=X,Y,Z&fov=DEGREES`. */
+/** What a link carries: `#token=TEXT&eye=X,Y,Z&look=X,Y,Z&up=X,Y,Z&fov=DEGREES`. */
 
 import { isUsable } from './camera.js';
 
 /** @import { Camera } from './camera.js' */
 
-/** Every number reads back exactly. @param {Camera} camera */
-export function hashOf({ eye, look, up, fov }) {
-    return `#eye=${eye}&look=${look}&up=${up}&fov=${fov}`;
+/** A plus sign, as in an exponent or a token, is not a space. @param {string} part a hash or a query */
+const keysOf = (part) => new URLSearchParams(part.slice(1).replaceAll('+', '%2B'));
+
+/** Empty if there is none. @param {{ hash: string, search?: string }} address */
+export function tokenOf({ hash, search = '' }) {
+    return keysOf(hash).get('token') || keysOf(search).get('token') || '';
+}
+
+/** Every number reads back exactly. @param {Camera} camera @param {string} token may be empty */
+export function hashOf({ eye, look, up, fov }, token) {
+    const start = token ? `token=${encodeURIComponent(token)}&` : '';
+    return `#${start}eye=${eye}&look=${look}&up=${up}&fov=${fov}`;
 }
 
 /**
@@ -15,8 +24,7 @@ export function hashOf({ eye, look, up, fov }) {
  * @returns {Camera | null} Null if the hash holds no usable camera.
  */
 export function cameraOf(hash, home) {
-    // The plus sign of an exponent would otherwise read as a space.
-    const keys = new URLSearchParams(hash.slice(1).replaceAll('+', '%2B'));
+    const keys = keysOf(hash);
     if (!keys.has('eye')) return null;
     /** @param {keyof Camera} key */
     const read = (key) => (keys.get(key) ?? `${home[key]}`).split(',').map((text) => Number(text || NaN));

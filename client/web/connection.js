@@ -18,6 +18,8 @@ const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 8000;
 
 export class Connection {
+    /** For the next hello. Empty for none. */
+    token = '';
     bytesReceived = 0;
     /** @type {number | null} */
     roundTripMs = null;
@@ -56,7 +58,7 @@ export class Connection {
                 );
         };
         socket.onopen = () => {
-            this.send({ type: 'hello', version: VERSION });
+            this.send({ type: 'hello', version: VERSION, ...(this.token ? { token: this.token } : {}) });
             this.#ping();
         };
         socket.onmessage = ({ data }) => {

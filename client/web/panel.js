@@ -73,6 +73,12 @@ export function showTitle(name) {
     document.title = name ? `${name} · conicast` : 'conicast';
 }
 
+/** @param {{ isOffered: boolean, isOn: boolean }} headset */
+export function showHeadset({ isOffered, isOn }) {
+    element('vr').hidden = !isOffered && !isOn;
+    setText('vr', isOn ? 'Leave VR' : 'Enter VR');
+}
+
 /** @param {State} state */
 export function showState(state) {
     element('state').dataset.state = state;

@@ -10,7 +10,10 @@ import { add, scale } from './vector.js';
 /** @import { Camera } from './camera.js' */
 /** @import { Held } from './held.js' */
 /** @import { Sources } from './program.js' */
+/** @import { Eye } from './room.js' */
 /** @import { Vector } from './vector.js' */
+
+/** @typedef {{ framebuffer: WebGLFramebuffer | null, size: [number, number], eyes: Eye[] }} Screen */
 
 /** As in shaders/surface.frag. */
 const STYLES = Object.freeze({ shaded: 0, wireFaces: 1, wireEdges: 2 });
@@ -47,21 +50,26 @@ export class Renderer {
     }
 
     /**
-     * Fills the canvas, and returns how many draw calls it took.
+     * Fills a screen, and returns how many draw calls it took.
      * @param {Held} held
-     * @param {Camera} camera
+     * @param {Camera} camera At or between the eyes.
      * @param {boolean} isWireframe
+     * @param {Screen} screen
      */
-    render(held, camera, isWireframe) {
+    render(held, camera, isWireframe, { framebuffer, size, eyes }) {
         if (this.#scene?.held !== held || this.#scene.hasEdges !== isWireframe) {
             this.#scene?.dispose();
             this.#scene = new GpuScene(this.#gl, held, isWireframe);
         }
         this.#scene.update(camera);
-        const { drawingBufferWidth: width, drawingBufferHeight: height } = this.#gl;
-        this.#picture.begin(width, height);
-        const calls = this.#drawView(this.#scene, viewUniforms(camera, width / height));
-        this.#picture.present();
+        this.#picture.begin(...size);
+        let calls = 0;
+        for (const eye of eyes) {
+            const { x, y, width, height } = eye.viewport;
+            this.#gl.viewport(x, y, width, height);
+            calls += this.#drawView(this.#scene, viewUniforms(eye.camera, eye.aspect, eye.offset));
+        }
+        this.#picture.present(framebuffer);
         return calls;
     }
 

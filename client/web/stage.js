@@ -7,6 +7,7 @@ import { clamp, scale } from './vector.js';
 /** @import { Camera, ScreenPoint } from './camera.js' */
 /** @import { Held } from './held.js' */
 /** @import { Sources } from './program.js' */
+/** @import { Screen } from './renderer.js' */
 
 /**
  * @typedef {object} Listener
@@ -32,6 +33,8 @@ export class Stage {
     /** @type {{ held: Held | null, camera: Camera | null, isWireframe: boolean }} */
     #shown = { held: null, camera: null, isWireframe: false };
     #frame = 0;
+    #isStale = false;
+    #isInHeadset = false;
 
     /**
      * @param {HTMLCanvasElement} canvas
@@ -72,7 +75,7 @@ export class Stage {
 
     /** Whether the canvas shows the latest that it was given. */
     get isCurrent() {
-        return this.#frame === 0 && this.#renderer !== null;
+        return !this.#isStale && this.#renderer !== null;
     }
 
     /** The drawing buffer's. @returns {[number, number]} */
@@ -90,7 +93,28 @@ export class Stage {
     /** Draws at the next frame. @param {{ held?: Held, camera?: Camera, isWireframe?: boolean }} changes */
     show(changes) {
         Object.assign(this.#shown, changes);
-        this.#frame ||= requestAnimationFrame(() => this.#draw());
+        this.#isStale = true;
+        if (!this.#isInHeadset) this.#frame ||= requestAnimationFrame(() => this.#draw());
+    }
+
+    /** @param {XRSession} session */
+    async layerFor(session) {
+        await this.#gl.makeXRCompatible();
+        // As for the canvas, depth and antialiasing are the renderer's own.
+        return new XRWebGLLayer(session, this.#gl, { antialias: false, depth: false });
+    }
+
+    /** While it is in a headset, only `drawEyes` draws. @param {boolean} isInHeadset */
+    setInHeadset(isInHeadset) {
+        this.#isInHeadset = isInHeadset;
+        this.#resize();
+    }
+
+    /** @param {Camera} camera between the eyes @param {Screen} screen */
+    drawEyes(camera, screen) {
+        const wasCurrent = this.isCurrent;
+        this.#render(camera, screen);
+        if (!wasCurrent) this.#listener.status();
     }
 
     /**
@@ -123,6 +147,8 @@ export class Stage {
     }
 
     #resize() {
+        this.#isStale = true;
+        if (this.#isInHeadset) return;
         this.#fit();
         this.#listener.resize();
         // Resizing blanks a canvas, which would flicker if it waited for the next frame.
@@ -132,15 +158,29 @@ export class Stage {
     #draw() {
         cancelAnimationFrame(this.#frame);
         this.#frame = 0;
-        const { held, camera, isWireframe } = this.#shown;
-        if (held && camera && !this.isLost && !this.failure) {
-            try {
-                this.#renderer ??= new Renderer(this.#gl, this.#sources);
-                this.drawCalls = this.#renderer.render(held, camera, isWireframe);
-            } catch (error) {
-                if (!this.isLost) this.failure = /** @type {Error} */ (error).message;
-            }
+        const { camera } = this.#shown;
+        if (camera && !this.#isInHeadset) {
+            const [width, height] = this.size;
+            const viewport = { x: 0, y: 0, width, height };
+            this.#render(camera, {
+                framebuffer: null,
+                size: [width, height],
+                eyes: [{ camera, aspect: width / height, offset: [0, 0], viewport }],
+            });
         }
         this.#listener.status();
+    }
+
+    /** @param {Camera} camera @param {Screen} screen */
+    #render(camera, screen) {
+        const { held, isWireframe } = this.#shown;
+        if (!held || this.isLost || this.failure) return;
+        try {
+            this.#renderer ??= new Renderer(this.#gl, this.#sources);
+            this.drawCalls = this.#renderer.render(held, camera, isWireframe, screen);
+            this.#isStale = false;
+        } catch (error) {
+            if (!this.isLost) this.failure = /** @type {Error} */ (error).message;
+        }
     }
 }

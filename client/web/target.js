@@ -44,11 +44,11 @@ export class Target {
         gl.clearBufferfv(gl.DEPTH, 0, [0]);
     }
 
-    /** Resolves what was drawn since `begin` onto the canvas. */
-    present() {
+    /** Resolves what was drawn since `begin`. @param {WebGLFramebuffer | null} framebuffer Null is the canvas. */
+    present(framebuffer) {
         const { width, height } = this;
         const gl = this.#gl;
-        gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, null);
+        gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, framebuffer);
         gl.blitFramebuffer(0, 0, width, height, 0, 0, width, height, gl.COLOR_BUFFER_BIT, gl.NEAREST);
     }
 }

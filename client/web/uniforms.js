@@ -10,18 +10,28 @@ import { add, cross, dot, length, scale, subtract, unit } from './vector.js';
 /** As a share of the distance to `look`. Reversed depth loses nothing by a near plane this close. */
 const NEAR = 2 ** -24;
 
-/** @param {Camera} camera @param {number} aspect width over height */
-export function viewUniforms(camera, aspect) {
+/**
+ * @param {Camera} camera
+ * @param {number} aspect width over height
+ * @param {[number, number]} offset Of the screen's centre from the line of sight, in half screens right and up.
+ */
+export function viewUniforms(camera, aspect, [x, y] = [0, 0]) {
     const { forward, right, up, distance, slope } = axesOf(camera);
     const eyeHigh = /** @type {Vector} */ (camera.eye.map(Math.fround));
-    const columns = [0, 1, 2].flatMap((i) => [right[i] / (slope * aspect), up[i] / slope, 0, forward[i]]);
+    const columns = [0, 1, 2].flatMap((i) => [
+        right[i] / (slope * aspect) - x * forward[i],
+        up[i] / slope - y * forward[i],
+        0,
+        forward[i],
+    ]);
+    const centre = add(add(forward, right, x * slope * aspect), up, y * slope);
     return {
         eye_high: eyeHigh,
         eye_low: subtract(camera.eye, eyeHigh),
         view_scale: 1 / distance,
         near: NEAR,
         clip_from_view: [...columns, 0, 0, NEAR, 0],
-        ray_from_screen: [...scale(right, slope * aspect), ...scale(up, slope), ...forward],
+        ray_from_screen: [...scale(right, slope * aspect), ...scale(up, slope), ...centre],
     };
 }
 

@@ -1,0 +1,43 @@
+/** A headset's controllers. The left stick travels; the right one turns in steps, rises and sinks. */
+
+/** @import { Matrix, Room } from './room.js' */
+
+const DEAD_ZONE = 0.15;
+/** In distances to the point looked at. */
+const TRAVEL_PER_SECOND = 0.3;
+const LONGEST_STEP_SECONDS = 0.2;
+const SNAP_RADIANS = Math.PI / 6;
+/** A turn takes a firm push, and the stick must come well back before the next. */
+const SNAP_PUSH = 0.7;
+const SNAP_RELEASE = 0.3;
+
+/** @type {(value: number, deadZone: number) => number} */
+const beyond = (value, deadZone) =>
+    (Math.sign(value) * Math.max(Math.abs(value) - deadZone, 0)) / (1 - deadZone);
+
+/** Right and forward. @param {XRInputSource[]} sources @param {XRHandedness[]} hands */
+function stickOf(sources, hands) {
+    const axes = sources.find(({ handedness, gamepad }) => gamepad && hands.includes(handedness))?.gamepad?.axes;
+    // The standard layout has a touchpad's axes first, which serve where there is no stick.
+    return [axes?.[2] || axes?.[0] || 0, -(axes?.[3] || axes?.[1] || 0)];
+}
+
+export class Thumbsticks {
+    #isTurnHeld = false;
+    #lastMs = Infinity;
+
+    /** @param {Room} room @param {Matrix} head @param {XRInputSource[]} sources @param {number} timeMs */
+    move(room, head, sources, timeMs) {
+        const seconds = Math.min(Math.max(timeMs - this.#lastMs, 0) / 1000, LONGEST_STEP_SECONDS);
+        this.#lastMs = timeMs;
+        const [right, forward] = stickOf(sources, ['left', 'none']).map((value) => beyond(value, DEAD_ZONE));
+        const [turn, rise] = stickOf(sources, ['right']);
+        const step = seconds * TRAVEL_PER_SECOND;
+        // The wider dead zone keeps a slanted push to turn from changing height.
+        room.travel(head, [right * step, beyond(rise, 0.5) * step, forward * step]);
+
+        const isPushed = Math.abs(turn) > (this.#isTurnHeld ? SNAP_RELEASE : SNAP_PUSH);
+        if (isPushed && !this.#isTurnHeld) room.turn(head, -Math.sign(turn) * SNAP_RADIANS);
+        this.#isTurnHeld = isPushed;
+    }
+}
