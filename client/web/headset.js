@@ -121,7 +121,9 @@ export class Headset {
         const room = this.#room;
         const lenses = pose.views.flatMap((view) => {
             const viewport = layer.getViewport(view);
-            return viewport?.width ? [{ pose: view.transform.matrix, projection: view.projectionMatrix, viewport }] : [];
+            return viewport?.width
+                ? [{ pose: view.transform.matrix, projection: view.projectionMatrix, viewport }]
+                : [];
         });
         if (!room || lenses.length === 0) return;
 

@@ -114,8 +114,13 @@ export class Room {
         const axes = axesOfPose(head);
         const corners = lenses.flatMap(cornersOf);
         const slopes = [0, 1].map((i) => {
-            const each = corners.map((ray) => Math.abs(dot(ray, axes[i])) / Math.max(-dot(ray, axes[2]), 1e-9));
-            return Math.min(Math.ceil((MARGIN * Math.max(...each)) / SLOPE_STEP) * SLOPE_STEP, STEEPEST_SLOPE);
+            const each = corners.map(
+                (ray) => Math.abs(dot(ray, axes[i])) / Math.max(-dot(ray, axes[2]), 1e-9),
+            );
+            return Math.min(
+                Math.ceil((MARGIN * Math.max(...each)) / SLOPE_STEP) * SLOPE_STEP,
+                STEEPEST_SLOPE,
+            );
         });
         const setbacks = lenses.flatMap(({ pose }) => {
             const place = subtract(column(pose, 3), column(head, 3));

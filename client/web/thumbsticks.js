@@ -17,7 +17,8 @@ const beyond = (value, deadZone) =>
 
 /** Right and forward. @param {XRInputSource[]} sources @param {XRHandedness[]} hands */
 function stickOf(sources, hands) {
-    const axes = sources.find(({ handedness, gamepad }) => gamepad && hands.includes(handedness))?.gamepad?.axes;
+    const axes = sources.find(({ handedness, gamepad }) => gamepad && hands.includes(handedness))?.gamepad
+        ?.axes;
     // The standard layout has a touchpad's axes first, which serve where there is no stick.
     return [axes?.[2] || axes?.[0] || 0, -(axes?.[3] || axes?.[1] || 0)];
 }

@@ -53,7 +53,11 @@ test('a headset gets two correct eyes from one stream, far from the origin', asy
         return lastSent(page, 'camera');
     };
     const push = (hand, x, y) =>
-        page.evaluate((to) => window.device.controllers[to.hand].updateAxes('thumbstick', to.x, to.y), { hand, x, y });
+        page.evaluate((to) => window.device.controllers[to.hand].updateAxes('thumbstick', to.x, to.y), {
+            hand,
+            x,
+            y,
+        });
 
     await t.test('it starts at the camera, with a view that covers both eyes', async () => {
         await page.getByRole('button', { name: 'Enter VR' }).click();
@@ -89,7 +93,11 @@ test('a headset gets two correct eyes from one stream, far from the origin', asy
         await push('left', 0, 0);
         assertClose(sight(after), heading, 1e-5);
         const moved = after.eye.map((value, i) => value - before.eye[i]);
-        assertClose(moved, heading.map((value) => value * Math.hypot(...moved)), 1e-4);
+        assertClose(
+            moved,
+            heading.map((value) => value * Math.hypot(...moved)),
+            1e-4,
+        );
     });
 
     await t.test('leaving restores the flat view and profile', async () => {
@@ -111,10 +119,17 @@ test('an off-centre lens puts its edges at the edges of the screen, and inside t
     const room = new Room(HOME, [0, 0, 1], pose);
     const { camera, aspect, offset } = room.eyeOf(lens);
     const { clip_from_view: clip, ray_from_screen: rays } = viewUniforms(camera, aspect, offset);
-    for (const [corner, side] of [[[left, 1, bottom], -1], [[right, 1, top], 1]]) {
+    for (const [corner, side] of [
+        [[left, 1, bottom], -1],
+        [[right, 1, top], 1],
+    ]) {
         const row = (i) => corner.reduce((sum, value, j) => sum + value * clip[4 * j + i], 0);
         assertClose([row(0), row(1), row(3)], [side, side, 1], 1e-12);
-        assertClose([0, 1, 2].map((i) => side * (rays[i] + rays[3 + i]) + rays[6 + i]), corner, 1e-12);
+        assertClose(
+            [0, 1, 2].map((i) => side * (rays[i] + rays[3 + i]) + rays[6 + i]),
+            corner,
+            1e-12,
+        );
     }
     // At 1,000 pixels to a unit of slope, the wider sides need 2,800 by 2,400.
     const { size } = room.viewOf(pose, [lens]);
