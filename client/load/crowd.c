@@ -8,7 +8,7 @@
 #include "client/load/report.h"
 #include "client/load/tour.h"
 
-enum { CAMERAS_A_SECOND = 30, PROGRESS_MS = 250 };
+enum { CAMERAS_A_SECOND = 30, PROGRESS_MS = 250, WARM_UP_CHECK_MS = 50 };
 
 typedef struct run run;
 
@@ -27,7 +27,8 @@ struct run {
     cc_crowd *crowd;
     viewer *viewers;
     size_t live_count, next_moment;
-    double started;
+    double started, warmed;    /* on the steady clock */
+    uint64_t idle_when_warmed; /* nanoseconds */
     uv_loop_t loop;
     uv_timer_t end_timer, moment_timer, progress_timer;
     uv_signal_t signals[2];
@@ -198,9 +199,27 @@ static void on_end(uv_timer_t *timer)
         uv_stop(timer->loop);
 }
 
+static void on_warm_up_check(uv_timer_t *timer)
+{
+    run *r = timer->loop->data;
+    cc_crowd *crowd = r->crowd;
+    double age = age_of(&r->viewers[0]);
+    for (size_t i = 0; i < crowd->viewer_count && age < crowd->most_warm_up_seconds; i++)
+        if (crowd->records[i].updates == 0 && !cc_record_has_failed(&crowd->records[i]))
+            return;
+    for (size_t i = 0; i < crowd->viewer_count; i++)
+        crowd->records[i].warm_up_count = cc_record_camera_count(&crowd->records[i]);
+    r->warmed = now_seconds();
+    r->idle_when_warmed = uv_metrics_idle_time(&r->loop);
+    crowd->seconds += age;
+    start_timer(timer, on_end, 0);
+}
+
 static void on_signal(uv_signal_t *handle, int number)
 {
     (void)number;
+    const run *r = handle->loop->data;
+    r->crowd->was_signalled = true;
     uv_stop(handle->loop);
 }
 
@@ -214,7 +233,11 @@ static void start_clocks(run *r)
     uv_timer_init(&r->loop, &r->end_timer);
     uv_timer_init(&r->loop, &r->moment_timer);
     uv_timer_init(&r->loop, &r->progress_timer);
-    start_timer(&r->end_timer, on_end, 0);
+    if (r->crowd->most_warm_up_seconds > 0)
+        uv_timer_start(&r->end_timer, on_warm_up_check, CC_CROWD_LEAST_WARM_UP_SECONDS * UINT64_C(1000),
+                       WARM_UP_CHECK_MS);
+    else
+        start_timer(&r->end_timer, on_end, 0);
     on_moment(&r->moment_timer);
     if (r->crowd->shows_progress)
         uv_timer_start(&r->progress_timer, on_progress, PROGRESS_MS, PROGRESS_MS);
@@ -234,6 +257,9 @@ static void end_run(run *r)
 {
     take_due_snapshots(r);
     r->crowd->seconds = now_seconds() - r->started;
+    /* Unlike CPU time, this also counts waiting for a core in mid-work. */
+    double idle_seconds = (double)(uv_metrics_idle_time(&r->loop) - r->idle_when_warmed) * 1e-9;
+    r->crowd->busy_share = fmax(1 - idle_seconds / (now_seconds() - r->warmed), 0);
     count_bytes(r);
     for (size_t i = 0; i < r->crowd->viewer_count; i++)
         end_viewer(&r->viewers[i]);
@@ -253,7 +279,8 @@ static bool run_on_loop(run *r, cc_wire_error *error)
     if (!hub)
         return false;
     r->loop.data = r;
-    r->started = now_seconds();
+    uv_loop_configure(&r->loop, UV_METRICS_IDLE_TIME);
+    r->started = r->warmed = now_seconds();
     for (size_t i = 0; i < r->crowd->viewer_count; i++)
         start_viewer(r, i, hub);
     start_clocks(r);
@@ -277,4 +304,12 @@ bool cc_crowd_run(cc_crowd *crowd, cc_wire_error *error)
     uv_loop_close(&r.loop);
     free(r.viewers);
     return has_run;
+}
+
+void cc_crowd_free_records(cc_crowd *crowd)
+{
+    for (size_t i = 0; crowd->records && i < crowd->viewer_count; i++)
+        cc_wire_buffer_free(&crowd->records[i].cameras);
+    free(crowd->records);
+    crowd->records = NULL;
 }

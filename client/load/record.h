@@ -16,6 +16,7 @@ typedef struct cc_record {
      * and when it was sent for the rest. */
     cc_wire_buffer cameras;
     size_t answered_count;
+    size_t warm_up_count; /* cameras sent while the crowd warmed up */
 } cc_record;
 
 /* Ids count from 1. False when memory runs out. */
@@ -26,6 +27,15 @@ void cc_record_update(cc_record *record, double seconds, uint32_t camera_id, boo
                       uint64_t triangles);
 
 void cc_record_end(cc_record *record, double seconds);
+
+/* Once it has ended, and before its delays are sorted: writes the delay of each camera after the warm-up,
+ * or of the last if none came after. An unanswered camera gives its wait so far. Returns how many. */
+size_t cc_record_steady_delays(const cc_record *record, double *delays);
+
+static inline size_t cc_record_camera_count(const cc_record *record)
+{
+    return record->cameras.size / sizeof(double);
+}
 
 static inline bool cc_record_has_failed(const cc_record *record)
 {

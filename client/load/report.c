@@ -94,6 +94,22 @@ static bool find_spreads(const cc_crowd *crowd, spread spreads[MEASURES])
     return true;
 }
 
+bool cc_report_steady_p95(const cc_crowd *crowd, double *seconds)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < crowd->viewer_count; i++)
+        count += cc_record_camera_count(&crowd->records[i]);
+    double *samples = malloc((count + 1) * sizeof *samples);
+    if (!samples)
+        return false;
+    count = 0;
+    for (size_t i = 0; i < crowd->viewer_count; i++)
+        count += cc_record_steady_delays(&crowd->records[i], samples + count);
+    *seconds = spread_of(samples, count).p95;
+    free(samples);
+    return true;
+}
+
 static double megabits_a_second(uint64_t bytes, double seconds)
 {
     return seconds > 0 ? (double)bytes * 8e-6 / seconds : 0;
@@ -137,7 +153,7 @@ bool cc_report_text(const cc_crowd *crowd, FILE *out)
     return true;
 }
 
-static void write_milliseconds(const char *key, double seconds, FILE *out)
+void cc_report_json_milliseconds(const char *key, double seconds, FILE *out)
 {
     if (isnan(seconds))
         fprintf(out, "\"%s\": null, ", key);
@@ -146,7 +162,7 @@ static void write_milliseconds(const char *key, double seconds, FILE *out)
 }
 
 /* A server's words may not be UTF-8, so anything beyond ASCII becomes a question mark. */
-static void write_string(const char *text, FILE *out)
+void cc_report_json_string(const char *text, FILE *out)
 {
     fputc('"', out);
     for (; *text; text++) {
@@ -160,13 +176,13 @@ static void write_string(const char *text, FILE *out)
 static void write_viewer(const cc_record *record, FILE *out)
 {
     fprintf(out, "{\"bytes\": %" PRIu64 ", \"triangles\": %" PRIu64 ", ", record->bytes, record->triangles);
-    write_milliseconds("first_picture_ms", figure_of(record, FIRST_PICTURE), out);
-    write_milliseconds("finished_ms", figure_of(record, FINISHED), out);
-    write_milliseconds("median_ms", figure_of(record, VIEWER_MEDIAN), out);
-    write_milliseconds("worst_ms", figure_of(record, VIEWER_WORST), out);
+    cc_report_json_milliseconds("first_picture_ms", figure_of(record, FIRST_PICTURE), out);
+    cc_report_json_milliseconds("finished_ms", figure_of(record, FINISHED), out);
+    cc_report_json_milliseconds("median_ms", figure_of(record, VIEWER_MEDIAN), out);
+    cc_report_json_milliseconds("worst_ms", figure_of(record, VIEWER_WORST), out);
     fputs("\"error\": ", out);
     if (cc_record_has_failed(record))
-        write_string(record->failure.message, out);
+        cc_report_json_string(record->failure.message, out);
     else
         fputs("null", out);
     fputc('}', out);
@@ -184,10 +200,10 @@ bool cc_report_json(const cc_crowd *crowd, FILE *out)
             sum.bytes, sum.triangles, sum.updates);
     for (int measure = 0; measure < MEASURES; measure++) {
         fprintf(out, "  \"%s\": {", measures[measure].key);
-        write_milliseconds("p50", spreads[measure].p50, out);
-        write_milliseconds("p95", spreads[measure].p95, out);
-        write_milliseconds("p99", spreads[measure].p99, out);
-        write_milliseconds("max", spreads[measure].max, out);
+        cc_report_json_milliseconds("p50", spreads[measure].p50, out);
+        cc_report_json_milliseconds("p95", spreads[measure].p95, out);
+        cc_report_json_milliseconds("p99", spreads[measure].p99, out);
+        cc_report_json_milliseconds("max", spreads[measure].max, out);
         fprintf(out, "\"count\": %zu},\n", spreads[measure].count);
     }
     fputs("  \"per_viewer\": [", out);

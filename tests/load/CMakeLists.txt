@@ -1,0 +1,1 @@
+conicast_add_tests(conicast_load server_test_support)
