@@ -1,8 +1,13 @@
 file(GLOB engine_sources CONFIGURE_DEPENDS */*.c)
+list(FILTER engine_sources EXCLUDE REGEX "/api/[^/]*$")
 add_library(conicast_engine STATIC ${engine_sources})
 target_include_directories(conicast_engine PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(conicast_engine PUBLIC m PRIVATE Threads::Threads ZLIB::ZLIB PNG::PNG PkgConfig::yaml
                       PkgConfig::msgpack PkgConfig::cglm)
+
+# The engine as the installed library presents it.
+add_library(conicast_api STATIC api/engine.c)
+target_link_libraries(conicast_api PUBLIC conicast_engine)
 
 # One copy of the tracer's kernel for each instruction set; the tracer picks one at start-up.
 function(conicast_add_kernel name)

@@ -5,6 +5,10 @@
 
 #include "proto/messages.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 struct uv_loop_s;
 typedef struct cc_client_hub cc_client_hub; /* what the clients of one loop share */
 typedef struct cc_client cc_client;
@@ -86,5 +90,9 @@ cc_client_state cc_client_get_state(const cc_client *client);
 
 void cc_client_mesh_retain(const cc_client_mesh *mesh);
 void cc_client_mesh_release(const cc_client_mesh *mesh);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif
