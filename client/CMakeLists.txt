@@ -13,3 +13,5 @@ target_link_libraries(conicast_load PUBLIC conicast_client conicast_client_optio
 
 add_executable(conicast-load load/main.c)
 target_link_libraries(conicast-load PRIVATE conicast_load)
+
+add_subdirectory(native)

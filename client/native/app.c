@@ -1,0 +1,252 @@
+#include "client/native/app.h"
+
+#include <inttypes.h>
+#include <poll.h>
+
+#include "client/native/feed.h"
+#include "client/native/input.h"
+#include "client/native/renderer.h"
+#include "client/native/waiter.h"
+#include "client/native/window.h"
+
+enum { KEY_STEP_MS = 8 }; /* between frames while a key is held, where the screen does not set the pace */
+
+typedef struct app {
+    const cc_app_options *options;
+    cc_window window;
+    cc_renderer renderer;
+    cc_feed feed;
+    cc_rig rig;
+    cc_input input;
+    uint32_t size[2]; /* of the picture */
+    bool has_world, has_bad_link, is_wireframe, must_draw, must_present, is_closed;
+    char world_name[128];
+    char title[512], logged[320]; /* the latest of each */
+} app;
+
+static double now_seconds(void)
+{
+    return (double)uv_hrtime() * 1e-9;
+}
+
+static cc_wire_settings choose_settings(const app *a)
+{
+    cc_wire_settings settings = cc_view_options_settings(&a->options->view);
+    /* Sharpening would erase the foveation that the wireframe is there to show. */
+    settings.sharpen &= !a->is_wireframe;
+    return settings;
+}
+
+static const double *find_gaze(const app *a)
+{
+    const cc_view_options *view = &a->options->view;
+    bool follows_pointer = view->profile == CC_WIRE_DESKTOP && !a->options->is_gaze_fixed;
+    return follows_pointer && a->input.has_pointer ? a->input.pointer : view->gaze;
+}
+
+static void send_view(app *a)
+{
+    const double *gaze = find_gaze(a);
+    cc_feed_set_view(&a->feed, &(cc_feed_view){a->rig.pose, {a->size[0], a->size[1]}, {gaze[0], gaze[1]}});
+}
+
+/* A reconnection keeps the camera, unless it finds another world. */
+static void enter_world(void *user, const cc_wire_welcome *world)
+{
+    app *a = user;
+    char name[sizeof a->world_name];
+    snprintf(name, sizeof name, "%.*s", world->name.size, world->name.bytes);
+    cc_rig_set_world(&a->rig, world);
+    if (!a->has_world || strcmp(name, a->world_name) != 0)
+        cc_rig_go_home(&a->rig);
+    if (!a->has_world)
+        a->has_bad_link = !cc_pose_read_link(&a->rig.pose, a->options->view.url);
+    memcpy(a->world_name, name, sizeof name);
+    a->has_world = true;
+    send_view(a);
+}
+
+static double probe_surface(void *user, const cc_wire_pose *pose, triple ray)
+{
+    app *a = user;
+    cc_gpu_scene *scene = a->feed.shown;
+    bool is_ready = scene && cc_gpu_scene_prepare(scene, pose, a->is_wireframe);
+    return is_ready ? cc_renderer_probe(&a->renderer, scene, pose, ray) : 0;
+}
+
+static bool draw_picture(app *a, cc_wire_error *error)
+{
+    return cc_renderer_draw(&a->renderer, a->feed.shown, &a->rig.pose, a->size, a->is_wireframe, error);
+}
+
+static bool check_link(const app *a, cc_wire_error *error)
+{
+    return !a->has_bad_link ||
+           cc_wire_fail(
+               error,
+               "the URL's camera gives no view; its form is #eye=X,Y,Z&look=X,Y,Z&up=X,Y,Z&fov=DEGREES");
+}
+
+static bool take_screenshot(app *a, cc_wire_error *error)
+{
+    memcpy(a->size, a->options->view.size, sizeof a->size);
+    if (SDL_max(a->size[0], a->size[1]) > a->renderer.longest_side)
+        return cc_wire_fail(error, "this GPU draws at most %u pixels a side", a->renderer.longest_side);
+    while (!a->has_bad_link && (a->feed.state == CC_FEED_CONNECTING || a->feed.state == CC_FEED_REFINING))
+        uv_run(&a->feed.loop, UV_RUN_ONCE);
+    if (!check_link(a, error))
+        return false;
+    if (a->feed.state != CC_FEED_FINISHED)
+        return cc_wire_fail(error, "%s", a->feed.reason.message);
+    return draw_picture(a, error) && cc_renderer_save(&a->renderer, a->options->screenshot, error);
+}
+
+/* Standard error gets a line when the connection changes, and not for every move. */
+static void log_state(app *a, const char *state, const char *reason)
+{
+    bool is_connected = a->feed.state == CC_FEED_REFINING || a->feed.state == CC_FEED_FINISHED;
+    char line[sizeof a->logged];
+    snprintf(line, sizeof line, "%s%s", is_connected ? "connected" : state, reason);
+    if (strcmp(line, a->logged) != 0)
+        fprintf(stderr, "conicast-view: %s\n", line);
+    memcpy(a->logged, line, sizeof line);
+}
+
+static void show_state(app *a)
+{
+    static const char *const states[] = {"connecting", "refining", "view finished", "reconnecting",
+                                         "disconnected"};
+    const cc_feed *feed = &a->feed;
+    char reason[sizeof feed->reason.message + 2] = "", figures[80] = "", title[sizeof a->title];
+    if (feed->state == CC_FEED_RETRYING || feed->state == CC_FEED_STOPPED)
+        snprintf(reason, sizeof reason, ": %s", feed->reason.message);
+    if (feed->state == CC_FEED_FINISHED)
+        snprintf(figures, sizeof figures, ", %" PRIu64 " triangles in %u draws", feed->triangles,
+                 a->renderer.draw_calls);
+    snprintf(title, sizeof title, "%s%s - %s%s%s", a->world_name[0] ? a->world_name : "conicast",
+             a->rig.is_flying ? " (fly)" : "", states[feed->state], reason, figures);
+    if (strcmp(title, a->title) != 0)
+        SDL_SetWindowTitle(a->window.handle, title);
+    memcpy(a->title, title, sizeof title);
+    log_state(a, states[feed->state], reason);
+}
+
+static void print_camera(const cc_wire_pose *pose)
+{
+    const char *const keys[] = {"#eye", "&look", "&up"};
+    const double *const vectors[] = {pose->eye, pose->look, pose->up};
+    for (int i = 0; i < 3; i++)
+        printf("%s=%.17g,%.17g,%.17g", keys[i], vectors[i][0], vectors[i][1], vectors[i][2]);
+    printf("&fov=%.17g\n", pose->fov_degrees);
+    fflush(stdout);
+}
+
+static void handle_event(app *a, const SDL_Event *event)
+{
+    a->is_closed |= event->type == SDL_QUIT;
+    a->must_present |= event->type == SDL_WINDOWEVENT;
+    cc_input_request request = cc_input_handle(&a->input, event, now_seconds());
+    if (request == CC_INPUT_WIREFRAME) {
+        a->is_wireframe = !a->is_wireframe;
+        a->must_draw = true;
+        cc_wire_settings settings = choose_settings(a);
+        cc_feed_set_settings(&a->feed, &settings);
+    } else if (request == CC_INPUT_PRINT_CAMERA && a->has_world) {
+        print_camera(&a->rig.pose);
+    } else if (request == CC_INPUT_HELP) {
+        fputs(cc_input_help, stderr);
+    }
+}
+
+/* Returns whether the picture's size has changed. */
+static bool fit_window(app *a)
+{
+    uint32_t size[2];
+    cc_window_get_picture_size(&a->window, a->renderer.longest_side, size);
+    SDL_GetWindowSize(a->window.handle, &a->input.size[0], &a->input.size[1]);
+    bool is_resized = size[0] != a->size[0] || size[1] != a->size[1];
+    memcpy(a->size, size, sizeof size);
+    a->rig.aspect = (double)size[0] / size[1];
+    return is_resized;
+}
+
+static void follow_user(app *a)
+{
+    for (SDL_Event event; SDL_PollEvent(&event);)
+        handle_event(a, &event);
+    cc_input_step(&a->input, now_seconds());
+    bool is_new_view = fit_window(a) || a->rig.has_moved;
+    const double *gaze = find_gaze(a), *sent = a->feed.view.gaze;
+    bool is_sharp_everywhere = a->feed.state == CC_FEED_FINISHED && a->feed.settings.sharpen;
+    bool is_new_gaze = !is_sharp_everywhere && (gaze[0] != sent[0] || gaze[1] != sent[1]);
+    if (a->has_world && (is_new_view || is_new_gaze))
+        send_view(a);
+    a->must_draw |= is_new_view;
+    a->rig.has_moved = false;
+}
+
+static bool refresh_window(app *a, cc_wire_error *error)
+{
+    if (SDL_GetWindowFlags(a->window.handle) & SDL_WINDOW_MINIMIZED)
+        return true;
+    if (a->feed.shown && (a->must_draw || a->feed.has_changed)) {
+        if (!draw_picture(a, error))
+            return false;
+        a->must_draw = a->feed.has_changed = false;
+        a->must_present = true;
+    }
+    if (a->must_present) {
+        int pixels[2];
+        SDL_GL_GetDrawableSize(a->window.handle, &pixels[0], &pixels[1]);
+        cc_renderer_present(&a->renderer, pixels);
+        SDL_GL_SwapWindow(a->window.handle);
+        a->must_present = false;
+    }
+    return true;
+}
+
+/* The loop reads only a little at a turn, so a frame for each turn would starve the stream. */
+static void catch_up(app *a)
+{
+    const double most_seconds = 0.01, start = now_seconds();
+    struct pollfd loop = {.fd = uv_backend_fd(&a->feed.loop), .events = POLLIN};
+    do
+        uv_run(&a->feed.loop, UV_RUN_NOWAIT);
+    while (poll(&loop, 1, 0) > 0 && now_seconds() - start < most_seconds);
+}
+
+static bool run_window(app *a, cc_wire_error *error)
+{
+    cc_waiter waiter;
+    if (!cc_waiter_start(&waiter, &a->feed.loop, error))
+        return false;
+    fit_window(a);
+    bool is_well = true;
+    while (is_well && !a->is_closed) {
+        show_state(a);
+        cc_waiter_wait(&waiter, a->input.held_keys ? KEY_STEP_MS : -1);
+        follow_user(a);
+        catch_up(a);
+        is_well = check_link(a, error) && refresh_window(a, error);
+    }
+    cc_waiter_stop(&waiter);
+    return is_well && (a->feed.state != CC_FEED_STOPPED || cc_wire_fail(error, "%s", a->feed.reason.message));
+}
+
+bool cc_app_run(const cc_app_options *options, cc_wire_error *error)
+{
+    app a = {.options = options, .is_wireframe = options->is_wireframe, .must_present = true};
+    a.rig = (cc_rig){.probe = probe_surface, .user = &a};
+    a.input.rig = &a.rig;
+    a.feed = (cc_feed){
+        .url = options->view.url, .settings = choose_settings(&a), .on_welcome = enter_world, .user = &a};
+    bool is_well = options->screenshot ? cc_window_open_hidden(&a.window, error)
+                                       : cc_window_open(&a.window, options->view.size, error);
+    is_well = is_well && cc_renderer_init(&a.renderer, error) && cc_feed_open(&a.feed, error);
+    if (is_well) {
+        is_well = options->screenshot ? take_screenshot(&a, error) : run_window(&a, error);
+        cc_feed_close(&a.feed);
+    }
+    cc_window_close(&a.window);
+    return is_well;
+}

@@ -1,0 +1,187 @@
+#include "client/native/feed.h"
+
+enum { CAMERA_INTERVAL_MS = 33, FIRST_RETRY_MS = 250, LONGEST_RETRY_MS = 8000 };
+
+/* Silence is counted in pings and not in seconds, since the machine may have slept. */
+enum { PING_MS = 2000, SILENT_PINGS_ALLOWED = 15 };
+
+static void connect_anew(cc_feed *feed);
+
+static void on_retry_time(uv_timer_t *timer)
+{
+    connect_anew(timer->data);
+}
+
+static void discard_filling(cc_feed *feed)
+{
+    if (feed->filling != feed->shown)
+        cc_gpu_scene_free(feed->filling);
+    feed->filling = NULL;
+}
+
+/* The client is freed later, since its callbacks may not do that. */
+static void on_close(void *user, const char *reason, bool may_retry)
+{
+    cc_feed *feed = user;
+    if (feed->state == CC_FEED_STOPPED)
+        return;
+    discard_filling(feed);
+    uv_timer_stop(&feed->ping_timer);
+    cc_wire_fail(&feed->reason, "%s", reason);
+    feed->state = may_retry ? CC_FEED_RETRYING : CC_FEED_STOPPED;
+    if (!may_retry)
+        return;
+    /* The jitter keeps a restarted server's viewers from all returning at once. */
+    uint64_t jitter_ms = uv_hrtime() / 1000 % (feed->retry_ms / 2);
+    uv_timer_start(&feed->retry_timer, on_retry_time, feed->retry_ms * 3 / 4 + jitter_ms, 0);
+    if (feed->retry_ms < LONGEST_RETRY_MS)
+        feed->retry_ms *= 2;
+}
+
+static void send_due_camera(uv_timer_t *timer)
+{
+    cc_feed *feed = timer->data;
+    if (!feed->is_camera_due || !feed->filling || uv_is_active((uv_handle_t *)timer))
+        return;
+    feed->camera_id = cc_client_set_camera(feed->client, &feed->view.pose, feed->view.size, feed->view.gaze);
+    feed->is_camera_due = false;
+    uv_timer_start(timer, send_due_camera, CAMERA_INTERVAL_MS, 0);
+}
+
+static void request_camera(cc_feed *feed)
+{
+    feed->is_camera_due = true;
+    if (feed->filling)
+        feed->state = CC_FEED_REFINING;
+    send_due_camera(&feed->camera_timer);
+}
+
+static void on_welcome(void *user, const cc_wire_welcome *world)
+{
+    cc_feed *feed = user;
+    feed->on_welcome(feed->user, world);
+    feed->filling = cc_gpu_scene_create(world);
+    if (feed->filling)
+        request_camera(feed);
+    else
+        on_close(feed, "out of memory", false);
+}
+
+static void on_mesh(void *user, uint32_t id, const cc_client_mesh *mesh)
+{
+    cc_feed *feed = user;
+    if (feed->filling)
+        cc_gpu_scene_set_mesh(feed->filling, id, mesh);
+}
+
+static void on_placement(void *user, uint32_t id, const cc_client_placement *placement)
+{
+    cc_feed *feed = user;
+    if (feed->filling)
+        cc_gpu_scene_set_placement(feed->filling, id, placement);
+    feed->has_changed = true;
+}
+
+static void after_update(void *user, uint32_t camera_id, bool is_finished)
+{
+    cc_feed *feed = user;
+    if (!feed->filling)
+        return;
+    uint64_t triangles = cc_client_get_state(feed->client).triangles;
+    if (feed->shown != feed->filling && (triangles || is_finished)) {
+        cc_gpu_scene_free(feed->shown);
+        feed->shown = feed->filling;
+        feed->has_changed = true;
+    }
+    if (feed->shown == feed->filling)
+        feed->triangles = triangles;
+    if (is_finished)
+        feed->retry_ms = FIRST_RETRY_MS;
+    bool is_current = camera_id == feed->camera_id && !feed->is_camera_due;
+    feed->state = is_finished && is_current ? CC_FEED_FINISHED : CC_FEED_REFINING;
+}
+
+static void on_ping_time(uv_timer_t *timer)
+{
+    cc_feed *feed = timer->data;
+    uint64_t heard_bytes = cc_client_get_state(feed->client).received_bytes;
+    feed->silent_pings = heard_bytes == feed->heard_bytes ? feed->silent_pings + 1 : 0;
+    feed->heard_bytes = heard_bytes;
+    if (feed->silent_pings < SILENT_PINGS_ALLOWED) {
+        cc_client_ping(feed->client);
+        return;
+    }
+    cc_client_free(feed->client);
+    feed->client = NULL;
+    on_close(feed, "the server has stopped answering", true);
+}
+
+static void connect_anew(cc_feed *feed)
+{
+    static const cc_client_callbacks callbacks = {.on_welcome = on_welcome,
+                                                  .on_mesh = on_mesh,
+                                                  .on_placement = on_placement,
+                                                  .after_update = after_update,
+                                                  .on_close = on_close};
+    cc_wire_error error;
+    cc_client_free(feed->client);
+    feed->client = cc_client_connect(feed->hub, feed->url, &feed->settings, &callbacks, feed, &error);
+    feed->silent_pings = 0;
+    if (feed->client)
+        uv_timer_start(&feed->ping_timer, on_ping_time, PING_MS, PING_MS);
+    else
+        on_close(feed, error.message, true);
+}
+
+static void init_timer(cc_feed *feed, uv_timer_t *timer)
+{
+    uv_timer_init(&feed->loop, timer);
+    timer->data = feed;
+}
+
+bool cc_feed_open(cc_feed *feed, cc_wire_error *error)
+{
+    int status = uv_loop_init(&feed->loop);
+    if (status != 0)
+        return cc_wire_fail(error, "cannot start an event loop: %s", uv_strerror(status));
+    feed->hub = cc_client_hub_create(&feed->loop, error);
+    if (!feed->hub) {
+        uv_loop_close(&feed->loop);
+        return false;
+    }
+    init_timer(feed, &feed->retry_timer);
+    init_timer(feed, &feed->ping_timer);
+    init_timer(feed, &feed->camera_timer);
+    feed->retry_ms = FIRST_RETRY_MS;
+    connect_anew(feed);
+    return true;
+}
+
+void cc_feed_close(cc_feed *feed)
+{
+    cc_client_free(feed->client);
+    discard_filling(feed);
+    cc_gpu_scene_free(feed->shown);
+    uv_close((uv_handle_t *)&feed->retry_timer, NULL);
+    uv_close((uv_handle_t *)&feed->ping_timer, NULL);
+    uv_close((uv_handle_t *)&feed->camera_timer, NULL);
+    cc_client_hub_close(feed->hub);
+    uv_run(&feed->loop, UV_RUN_DEFAULT);
+    cc_client_hub_free(feed->hub);
+    uv_loop_close(&feed->loop);
+}
+
+void cc_feed_set_view(cc_feed *feed, const cc_feed_view *view)
+{
+    feed->view = *view;
+    request_camera(feed);
+}
+
+void cc_feed_set_settings(cc_feed *feed, const cc_wire_settings *settings)
+{
+    feed->settings = *settings;
+    if (feed->filling)
+        cc_client_set_settings(feed->client, settings);
+    /* A new camera id tells the updates for these settings from those already on their way. */
+    request_camera(feed);
+}

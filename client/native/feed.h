@@ -1,0 +1,56 @@
+/* The conversation with the server: views out, a scene in, and a new connection when one is lost. */
+#ifndef CC_NATIVE_FEED_H
+#define CC_NATIVE_FEED_H
+
+#include <uv.h>
+
+#include "client/native/scene.h"
+
+typedef enum cc_feed_state {
+    CC_FEED_CONNECTING,
+    CC_FEED_REFINING,
+    CC_FEED_FINISHED, /* all has arrived for the latest view and settings */
+    CC_FEED_RETRYING,
+    CC_FEED_STOPPED
+} cc_feed_state;
+
+typedef struct cc_feed_view {
+    cc_wire_pose pose;
+    uint32_t size[2];
+    double gaze[2];
+} cc_feed_view;
+
+typedef struct cc_feed {
+    /* Set these before opening it, and zero the rest. */
+    const char *url;
+    cc_wire_settings settings;
+    void (*on_welcome)(void *user, const cc_wire_welcome *world); /* must set the view */
+    void *user;
+
+    cc_feed_state state;
+    cc_wire_error reason; /* why it is retrying or has stopped */
+    cc_gpu_scene *shown;  /* NULL at first. It stays until a later connection has something to show */
+    uint64_t triangles;   /* in `shown` */
+    bool has_changed;     /* set when `shown` does, for the owner to clear */
+
+    uv_loop_t loop; /* for the owner to run */
+    cc_client_hub *hub;
+    cc_client *client;
+    cc_gpu_scene *filling; /* the open connection's, from its welcome on */
+    uv_timer_t retry_timer, ping_timer, camera_timer;
+    cc_feed_view view;
+    uint32_t camera_id;
+    bool is_camera_due;
+    unsigned retry_ms, silent_pings;
+    uint64_t heard_bytes;
+} cc_feed;
+
+/* Starts to connect. If it returns true, the feed must be closed while the GL context lasts. */
+bool cc_feed_open(cc_feed *feed, cc_wire_error *error);
+void cc_feed_close(cc_feed *feed);
+
+/* The server is told at most 30 times a second. */
+void cc_feed_set_view(cc_feed *feed, const cc_feed_view *view);
+void cc_feed_set_settings(cc_feed *feed, const cc_wire_settings *settings);
+
+#endif

@@ -1,0 +1,102 @@
+// conicast-view against the page, and against a server that goes away or refuses.
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { test } from 'node:test';
+import { PNG } from 'pngjs';
+
+import { openWorld, picture, SIZE, until } from './support/browser.js';
+import { assertDisc, countDifferences, discRadius } from './support/checks.js';
+import { BALL, ROOT, serve, writeWorld } from './support/server.js';
+
+const PROGRAM = resolve(ROOT, process.env.CONICAST_BIN ?? 'build/bin', 'conicast-view');
+const DEMO = join(ROOT, 'examples/courtyard.yaml');
+
+/** Starts the viewer with no display. `log` gathers its standard error, and `status` awaits its end. */
+function start(t, options, env = {}) {
+    const child = spawn(PROGRAM, [...options, '--size', `${SIZE.width}x${SIZE.height}`], {
+        stdio: ['ignore', 'ignore', 'pipe'],
+        env: { PATH: process.env.PATH, MESA_SHADER_CACHE_DISABLE: 'true', ...env },
+    });
+    const viewer = { log: '', status: once(child, 'close').then(([status]) => status) };
+    child.stderr.on('data', (text) => (viewer.log += text));
+    t.after(() => child.kill());
+    return viewer;
+}
+
+function picturePath(t) {
+    const folder = mkdtempSync(join(tmpdir(), 'conicast-view-'));
+    t.after(() => rmSync(folder, { recursive: true }));
+    return join(folder, 'view.png');
+}
+
+async function screenshot(t, options, env) {
+    const path = picturePath(t);
+    const viewer = start(t, [...options, '--screenshot', path], env);
+    assert.equal(await viewer.status, 0, viewer.log);
+    return PNG.sync.read(readFileSync(path));
+}
+
+async function assertFails(t, url, reason, path = picturePath(t)) {
+    const viewer = start(t, [url, '--screenshot', path]);
+    assert.equal(await viewer.status, 1);
+    assert.match(viewer.log, /^conicast-view: .*\n$/);
+    assert.match(viewer.log, reason);
+    assert.ok(!existsSync(path));
+}
+
+/** Two rasterisers may place their samples differently, which shows along edges and nowhere else. */
+function assertAlike(t, native, page) {
+    assert.deepEqual([native.width, native.height], [page.width, page.height]);
+    const pixels = page.width * page.height;
+    const mean = page.data.reduce((sum, value, i) => sum + Math.abs(value - native.data[i]), 0) / (3 * pixels);
+    const share = countDifferences(native, page, 16) / pixels;
+    const result = `mean difference ${mean.toFixed(3)} of 255; ${(100 * share).toFixed(3)}% of pixels over 16`;
+    t.diagnostic(result);
+    assert.ok(mean < 1 && share < 0.02, result);
+}
+
+test('a screenshot of the demo has the pixels of the page', async (t) => {
+    const page = await openWorld(t, { path: DEMO });
+    assertAlike(t, await screenshot(t, [page.server.url]), await picture(page));
+});
+
+test("so has a link's view from just above a floor, with clip control and without", async (t) => {
+    const nodes = [BALL, { plane: {}, translate: [0, 0, -0.5], material: 'green' }];
+    const hash = '#eye=3,-2,-0.2&look=0,0,0.1&fov=60';
+    const page = await openWorld(t, { nodes, hash });
+    const expected = await picture(page);
+    for (const env of [{}, { MESA_EXTENSION_OVERRIDE: '-GL_EXT_clip_control' }])
+        assertAlike(t, await screenshot(t, [page.server.url + hash], env), expected);
+});
+
+test('view meshes and the wireframe give a disc of the closed-form radius', async (t) => {
+    const { url } = await serve(t, writeWorld(t, [BALL]));
+    const shaded = await screenshot(t, [`${url}#eye=0,-4,0`, '--mesh', 'view']);
+    const wireframe = await screenshot(t, [`${url}#eye=0,-4,0`, '--wireframe']);
+    for (const shown of [shaded, wireframe]) assertDisc(shown, discRadius(1, 4, 40, SIZE.height));
+    assert.ok(countDifferences(shaded, wireframe, 32) > 5000);
+});
+
+test('a screenshot that cannot be made gets one line', async (t) => {
+    const { url, stop } = await serve(t, writeWorld(t, [BALL]));
+    await assertFails(t, `${url}elsewhere/`, /no conicast stream/);
+    await assertFails(t, `${url}#eye=1,2`, /camera gives no view/);
+    await assertFails(t, url, /cannot write/, join(picturePath(t), 'view.png'));
+    await stop();
+    await assertFails(t, url, /cannot connect/);
+});
+
+test('the window reconnects to a server that comes back', async (t) => {
+    const world = writeWorld(t, [BALL]);
+    const { url, stop } = await serve(t, world);
+    const viewer = start(t, [url], { SDL_VIDEODRIVER: 'offscreen' });
+    await until(() => viewer.log.endsWith(': connected\n'));
+    await stop();
+    await until(() => viewer.log.includes(': reconnecting: cannot connect'));
+    await serve(t, world, new URL(url).port);
+    await until(() => viewer.log.endsWith(': connected\n'));
+});
