@@ -123,10 +123,8 @@ static bool completes(checker *check, const char *target, lead next)
         return false;
     }
     size_t length = strlen(name);
-    if (length >= next.length) {
-        const char *tail = name + length - next.length;
-        return (tail == name || tail[-1] == '/') && memcmp(tail, target, next.length) == 0;
-    }
+    if (length >= next.length)
+        return length == next.length && memcmp(name, target, length) == 0;
     const char *tail = target + next.length - length;
     if (tail[-1] == '/' && memcmp(tail, name, length) == 0)
         follow_upwards(check, here, next.length - length - 1);

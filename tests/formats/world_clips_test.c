@@ -89,6 +89,7 @@ TEST(mistakes_are_refused_where_they_stand)
         {ARMS "- pose: {leg/elbow: {}}", 7, 10, "the next named node"},
         {ARMS "- pose: {eft/elbow: {}}", 7, 10, "names no node"},
         {ARMS "- pose: {/elbow: {}}", 7, 10, "names no node"},
+        {ARMS "- pose: {End: {}}", 7, 10, "names no node"},
         {ARMS "- pose: {lump: {}}", 7, 10, "names no node"},
     };
     check_mistakes("a.yaml", mistakes, sizeof mistakes / sizeof *mistakes);
