@@ -30,4 +30,7 @@ target_link_libraries(conicast_server PUBLIC conicast_engine conicast_proto coni
                       PRIVATE PkgConfig::websockets Threads::Threads)
 
 add_executable(conicast main.c)
+if(CONICAST_IMPORTS)
+    add_dependencies(conicast conicast-import)
+endif()
 target_link_libraries(conicast PRIVATE conicast_server)

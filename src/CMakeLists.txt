@@ -22,3 +22,10 @@ conicast_add_kernel(baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     conicast_add_kernel(avx2 -mavx2 -mfma)
 endif()
+
+option(CONICAST_IMPORTS "Build conicast-import, which reads .x, BVH and glTF through assimp" ON)
+set_source_files_properties(formats/import.c PROPERTIES COMPILE_DEFINITIONS
+                            CONICAST_IMPORTS=$<BOOL:${CONICAST_IMPORTS}>)
+if(CONICAST_IMPORTS)
+    add_subdirectory(formats/import)
+endif()
