@@ -1,6 +1,7 @@
 #include "formats/formats.h"
 
 #include "formats/file.h"
+#include "formats/import.h"
 #include "formats/nff.h"
 #include "formats/world_read.h"
 #include "formats/world_write.h"
@@ -75,6 +76,9 @@ static bool unpack(cc_text *content, cc_bytes *storage, cc_error *error)
 static bool read_content(const cc_source *source, cc_text content, cc_world *world, cc_error *error)
 {
     const format *kind = format_of(source->path);
+    if (!kind)
+        return cc_import_read(source->path, content.start, content.end - content.start, source->is_file,
+                              source->listener, world, error);
     cc_bytes decoded = {0};
     bool ok = (!kind->is_text || cc_text_decode(&content, &decoded, error)) &&
               (kind->read ? read_document(kind, source, content, world, error)
@@ -86,10 +90,9 @@ static bool read_content(const cc_source *source, cc_text content, cc_world *wor
 static bool read_bytes(const cc_source *source, const void *bytes, size_t size_bytes, cc_world *world,
                        cc_error *error)
 {
-    if (!format_of(source->path))
-        return cc_fail(
-            error,
-            "unknown format: a world's name ends in .yaml, .yml, .json, .ccw or .nff, then perhaps .gz");
+    if (!format_of(source->path) && !cc_import_knows(source->path))
+        return cc_fail(error, "unknown format: a world's name ends in .yaml, .yml, .json, .ccw or .nff, and "
+                              "a model's in .x, .bvh, .gltf or .glb, then perhaps .gz");
     const char *start = size_bytes ? bytes : "";
     cc_text content = {start, start + size_bytes};
     cc_bytes unpacked = {0};

@@ -9,3 +9,8 @@ if(LOCALEDEF AND EXISTS /usr/share/i18n/locales/de_DE)
     add_dependencies(world_save_test german_locale)
     target_compile_definitions(world_save_test PRIVATE LOCALE_DIR="${CMAKE_CURRENT_BINARY_DIR}")
 endif()
+
+if(TARGET conicast-import)
+    add_dependencies(world_include_test conicast-import)
+    target_compile_definitions(world_include_test PRIVATE HAS_IMPORTER)
+endif()

@@ -70,6 +70,23 @@ TEST(included_files_join_the_world_and_are_saved_with_it)
     free(merged.items);
 }
 
+TEST(a_models_clip_plays_on_the_worlds_own_figure)
+{
+#ifndef HAS_IMPORTER
+    skip();
+#endif
+    put_file("nod.bvh",
+             "HIERARCHY\nROOT neck\n{\nOFFSET 0 0 0\nCHANNELS 3 Zrotation Xrotation Yrotation\n"
+             "End Site\n{\nOFFSET 0 1 0\n}\n}\nMOTION\nFrames: 2\nFrame Time: 0.5\n0 0 0\n60 0 0\n");
+    put_file("top.yaml", "parts: {p: {include: nod.bvh}}\nnodes: [{name: neck, play: 'p/#0'}]");
+    cc_world *world = load_world("top.yaml");
+    const cc_clip *clip = &world->clips[world->nodes.items[0].act->play.clip];
+    assert_near(clip->duration, 0.5, 1e-6);
+    assert_true(world->parts[0].node.children.count > 0);
+    cc_world_free(world);
+    assert_contains(refusal_of("a.obj", "", 0).message, ".x, .bvh, .gltf or .glb");
+}
+
 #define INCLUDE(path) "parts: {p: {include: " path "}}\n"
 
 TEST(a_failure_names_the_chain_of_files)
@@ -124,6 +141,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(included_files_join_the_world_and_are_saved_with_it),
+        cmocka_unit_test(a_models_clip_plays_on_the_worlds_own_figure),
         cmocka_unit_test(a_failure_names_the_chain_of_files),
         cmocka_unit_test(misplaced_includes_are_refused),
         cmocka_unit_test(includes_are_bounded_in_depth_and_number),
