@@ -55,7 +55,9 @@ parts:
     children:
       - {cylinder: {radius: 0.035, height: 2}, translate: [0, 0, 1], material: oak}
       - {sphere: {radius: 0.1}, translate: [0, 0, 2], material: gold}
-      - triangles: {points: [[0, 0, 1.9], [0, 0, 1.25], [1.5, 0.3, 1.55]]}
+      - name: pennant
+        play: breeze
+        triangles: {points: [[0, 0, 1.9], [0, 0, 1.25], [1.5, 0.3, 1.55]]}
         material: red
   tower windows:
     children:
@@ -138,12 +140,15 @@ parts:
       - {quadric: {xx: 1, yy: 1, zz: -1, c: 0.0144}, clip: {z: [-0.27, 0.27]}, translate: [0, 0, 2.86]}
 
   # ---- The knight, facing -y. His left side is his right, mirrored.
-  leg:
+  leg: # hangs from the hip
     children:
-      - {capsule: {radius: 0.095, height: 0.3}, translate: [0, 0, 0.74]}
-      - {sphere: {radius: 0.088}, translate: [0, -0.02, 0.52], material: gold}
-      - {cone: {radii: [0.06, 0.085], height: 0.44}, translate: [0, 0, 0.28]}
-      - {ellipsoid: {radii: [0.075, 0.18, 0.1]}, clip: {z: [0, null]}, translate: [0, -0.07, 0]}
+      - {capsule: {radius: 0.095, height: 0.3}, translate: [0, 0, -0.18]}
+      - name: knee
+        translate: [0, 0, -0.4]
+        children:
+          - {sphere: {radius: 0.088}, translate: [0, -0.02, 0], material: gold}
+          - {cone: {radii: [0.06, 0.085], height: 0.44}, translate: [0, 0, -0.24]}
+          - {ellipsoid: {radii: [0.075, 0.18, 0.1]}, clip: {z: [0, null]}, translate: [0, -0.07, -0.52]}
   arm:
     children:
       - name: shoulder plate # a quarter of a sphere
@@ -184,10 +189,11 @@ parts:
       - {capsule: {radius: 0.018, height: 0.24}, rotate: [0, 90, 0], translate: [0, 0, 0.1], material: gold}
       - {ellipsoid: {radii: [0.042, 0.01, 0.95]}, clip: {z: [0, null]}, translate: [0, 0, 0.1]}
   knight:
+    name: body
     material: steel
     children:
-      - {name: left leg, use: leg, translate: [0.13, 0, 0], rotate: [0, 0, 12]}
-      - {name: right leg, use: leg, translate: [-0.13, 0, 0], rotate: [0, 0, -12]}
+      - {name: left leg, use: leg, translate: [0.13, 0, 0.92]}
+      - {name: right leg, use: leg, translate: [-0.13, 0, 0.92]}
       - {name: tabard, cone: {radii: [0.27, 0.18], height: 0.34}, scale: [1, 0.75, 1], translate: [0, 0, 0.93], material: red}
       - {name: belt, cylinder: {radius: 0.19, height: 0.06}, scale: [1, 0.78, 1], translate: [0, 0, 1.1], material: oak}
       - {name: breastplate, ellipsoid: {radii: [0.235, 0.175, 0.3]}, translate: [0, 0, 1.3]}
@@ -206,6 +212,56 @@ parts:
         scale: [-1, 1, 1]
         translate: [-0.26, 0, 1.48]
         children: [{name: sword, use: sword, translate: [0.07, -0.3, -0.36], rotate: [12, 8, 0]}]
+  wing: {ellipsoid: {radii: [0.45, 0.16, 0.02]}, translate: [0.4, 0, 0]}
+  dove:
+    material: marble
+    play: flap
+    children:
+      - {ellipsoid: {radii: [0.11, 0.36, 0.1]}}
+      - {name: left wing, use: wing}
+      - {name: right wing, use: wing, scale: [-1, 1, 1]}
+
+clips:
+  walk:
+    frames:
+      body:
+        translate: {times: [0, 0.3, 0.6, 0.9, 1.2], values: [[0, 0, -0.04], [0, 0, 0], [0, 0, -0.04], [0, 0, 0], [0, 0, -0.04]], interpolation: cubic}
+      left leg:
+        rotate: {times: [0, 0.6, 1.2], values: [[-22, 0, 0], [18, 0, 0], [-22, 0, 0]], interpolation: cubic}
+      right leg:
+        rotate: {times: [0, 0.6, 1.2], values: [[18, 0, 0], [-22, 0, 0], [18, 0, 0]], interpolation: cubic}
+      left leg/knee:
+        rotate: {times: [0, 0.55, 0.85, 1.2], values: [[4, 0, 0], [6, 0, 0], [50, 0, 0], [4, 0, 0]], interpolation: cubic}
+      right leg/knee:
+        rotate: {times: [0, 0.25, 0.6, 1.15, 1.2], values: [[8, 0, 0], [50, 0, 0], [4, 0, 0], [6, 0, 0], [8, 0, 0]], interpolation: cubic}
+      left arm:
+        rotate: {times: [0, 0.6, 1.2], values: [[6, 0, 0], [-6, 0, 0], [6, 0, 0]], interpolation: cubic}
+  patrol: # once round, with a wave of the sword
+    frames:
+      beat:
+        rotate: {times: [0, 4, 8, 12], values: [[0, 0, 0], [0, 0, -120], [0, 0, -240], [0, 0, -360]]}
+      right arm:
+        rotate:
+          times: [0, 0.7, 1.2, 1.7, 2.2, 3, 12]
+          values: [[0, 0, 0], [-60, 30, 0], [-60, -5, 0], [-60, 30, 0], [-60, -5, 0], [0, 0, 0], [0, 0, 0]]
+  breeze:
+    frames:
+      pennant:
+        rotate: {times: [0, 0.9, 1.5, 2.3, 3], values: [[0, 0, 0], [0, 0, 24], [0, 0, 8], [0, 0, 30], [0, 0, 0]], interpolation: cubic}
+  bob:
+    frames:
+      ball:
+        translate: {times: [0, 1, 2], values: [[0, 0, 2.8], [0, 0, 3.1], [0, 0, 2.8]], interpolation: cubic}
+  flap:
+    frames:
+      left wing:
+        rotate: {times: [0, 0.3, 0.6], values: [[0, -35, 0], [0, 25, 0], [0, -35, 0]], interpolation: cubic}
+      right wing:
+        rotate: {times: [0, 0.3, 0.6], values: [[0, 35, 0], [0, -25, 0], [0, 35, 0]], interpolation: cubic}
+  wheel:
+    frames:
+      flock:
+        rotate: {times: [0, 4, 8, 12], values: [[0, 0, 0], [0, 0, 120], [0, 0, 240], [0, 0, 360]]}
 
 nodes:
   - {name: ground, plane: {}, material: grass}
@@ -310,7 +366,7 @@ nodes:
       - {paraboloid: {radius: 1.05, height: 0.45}, translate: [0, 0, 1.65]}
       - {cylinder: {radius: 0.95, height: 0.02}, translate: [0, 0, 1.875], material: water}
       - {paraboloid: {radius: 0.45, height: 0.8}, shell: true, rotate: [180, 0, 0], translate: [0, 0, 2.27], material: water}
-      - {sphere: {radius: 0.17}, translate: [0, 0, 2.8], material: gold}
+      - {name: ball, sphere: {radius: 0.17}, translate: [0, 0, 2.8], material: gold, play: bob}
 
   - name: market stall
     translate: [6.6, 4.6, 0]
@@ -347,4 +403,15 @@ nodes:
   - {use: lamp, translate: [2.4, 3.6, 0]}
   - {use: lamp, translate: [-5.6, 4.4, 0]}
   - {use: lamp, translate: [-2.3, -9.4, 0]}
-  - {name: knight, use: knight, translate: [4.9, -5.7, 0.04], rotate: [0, 0, -14], scale: 1.15}
+  - name: flock
+    play: wheel
+    translate: [0, 0, 9]
+    children:
+      - {use: dove, translate: [5, 0, 0]}
+      - {use: dove, translate: [5.8, -1.2, 0.5]}
+      - {use: dove, translate: [4.2, -1.6, -0.3]}
+  - name: beat
+    play: patrol
+    translate: [2.9, -5.7, 0.04]
+    children:
+      - {name: knight, use: knight, play: walk, translate: [2, 0, 0], scale: 1.15}

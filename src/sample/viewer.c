@@ -363,6 +363,8 @@ bool cc_viewer_step(cc_viewer *viewer, cc_workspace *workspace, const cc_step_in
                                .delta = delta,
                                .view_id = viewer->pass_view_id,
                                .is_finished = viewer->is_finished || viewer->is_reviewing,
+                               .has_clock = cc_scene_facts_of(viewer->scene)->mover_count > 0,
+                               .is_paused = viewer->is_paused,
                                .world_seconds = world_seconds_at(viewer, input->now_seconds),
                                .wake_seconds = wake_seconds(viewer, input->now_seconds),
                                .rays = workspace->rays};

@@ -88,8 +88,9 @@ typedef struct cc_step_result {
     cc_delta delta;  /* lives in the workspace until its next step */
     uint32_t view_id;
     bool is_finished;
-    double world_seconds; /* by the viewer's clock */
-    double wake_seconds;  /* when to step again; INFINITY to wait for a new view or new settings */
+    bool has_clock, is_paused; /* the first says that the world has something that moves */
+    double world_seconds;      /* by the viewer's clock */
+    double wake_seconds;       /* when to step again; INFINITY to wait for a new view or new settings */
     uint64_t rays;
 } cc_step_result;
 

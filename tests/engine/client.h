@@ -8,6 +8,14 @@
 
 enum { MOST_IDS = 1 << 17 };
 
+enum { MOST_FRAMES = 1 << 10 };
+
+typedef struct held_frame {
+    bool is_held;
+    cc_new_frame definition;
+    CC_LIST(cc_key) keys[CC_CHANNELS];
+} held_frame;
+
 typedef struct client {
     cc_scene *scene;
     cc_mesh_cache *cache;
@@ -20,6 +28,9 @@ typedef struct client {
     cc_placement placements[MOST_IDS];
     bool is_placed[MOST_IDS];
     uint32_t id_limit;
+    held_frame frames[MOST_FRAMES];
+    double world_seconds;
+    uint64_t meshes_received, keys_received;
     uint64_t triangles, memory_bytes, numbers_received, rays;
 } client;
 
@@ -49,6 +60,8 @@ static inline void close_client(client *c)
 {
     for (size_t i = 0; i < MOST_IDS; i++)
         free(c->meshes[i]);
+    for (size_t i = 0; i < (size_t)MOST_FRAMES * CC_CHANNELS; i++)
+        free(c->frames[i / CC_CHANNELS].keys[i % CC_CHANNELS].items);
     cc_viewer_free(c->viewer);
     cc_workspace_free(c->workspace);
     cc_mesh_cache_free(c->cache);
@@ -85,8 +98,74 @@ static inline cc_affine delivered(const cc_placement *placement)
     return map;
 }
 
+static inline void apply_frames(client *c, const cc_delta *delta)
+{
+    for (size_t i = 0; i < delta->frame_count; i++) {
+        const cc_new_frame *added = &delta->frames[i];
+        assert_true(added->id < MOST_FRAMES && !c->frames[added->id].is_held &&
+                    (added->parent == 0 || c->frames[added->parent].is_held));
+        c->frames[added->id].is_held = true;
+        c->frames[added->id].definition = *added;
+    }
+    for (size_t i = 0; i < delta->curve_count; i++) {
+        const cc_curve *curve = &delta->curves[i];
+        assert_true(c->frames[curve->frame].is_held && curve->key_count > 0);
+        __typeof__(&c->frames[0].keys[0]) keys = &c->frames[curve->frame].keys[curve->channel];
+        while (keys->count && keys->items[keys->count - 1].tick >= delta->keys[curve->first_key].tick)
+            keys->count--;
+        for (uint32_t j = 0; j < curve->key_count; j++, c->keys_received++) {
+            cc_key key = delta->keys[curve->first_key + j];
+            for (int k = 0; k < 4; k++)
+                key.value.at[k] = round(key.value.at[k] / curve->step) * curve->step;
+            assert_true(cc_list_push(keys, key));
+        }
+    }
+}
+
+static inline void release_frames(client *c, const cc_delta *delta)
+{
+    for (size_t i = 0; i < delta->released_count; i++) {
+        held_frame *frame = &c->frames[delta->released[i]];
+        assert_true(frame->is_held);
+        frame->is_held = false;
+        for (int channel = 0; channel < CC_CHANNELS; channel++)
+            frame->keys[channel].count = 0;
+    }
+    for (uint32_t id = 0; (delta->released_count || delta->placement_count) && id < c->id_limit; id++)
+        assert_true(!c->is_placed[id] || !c->placements[id].frame ||
+                    c->frames[c->placements[id].frame].is_held);
+}
+
+/* As the protocol says to work it out, at the client's `world_seconds`. */
+static inline cc_affine world_from_frame(const client *c, uint32_t id)
+{
+    if (id == 0)
+        return CC_IDENTITY;
+    const held_frame *frame = &c->frames[id];
+    cc_steps steps = {{{{0}}, {{0, 0, 0, 1}}, {{1, 1, 1}}}};
+    double tick = c->world_seconds / CC_TICK_SECONDS;
+    for (cc_channel channel = 0; channel < CC_CHANNELS; channel++) {
+        const cc_key *keys = frame->keys[channel].items;
+        size_t count = frame->keys[channel].count, at = 0;
+        while (at + 1 < count && (double)keys[at + 1].tick <= tick)
+            at++;
+        if (count) {
+            const cc_key *next = &keys[at + 1 < count ? at + 1 : at];
+            steps.of[channel] = cc_channel_mix(
+                channel, keys[at].value, next->value,
+                cc_clamp((tick - (double)keys[at].tick) / cc_max(1, (double)(next->tick - keys[at].tick)), 0,
+                         1));
+        }
+    }
+    cc_affine parent = world_from_frame(c, frame->definition.parent), local = cc_affine_of_steps(&steps);
+    parent = cc_affine_compose(&parent, &frame->definition.base);
+    return cc_affine_compose(&parent, &local);
+}
+
 static inline void apply_delta(client *c, const cc_delta *delta)
 {
+    apply_frames(c, delta);
+    c->meshes_received += delta->mesh_count;
     for (size_t i = 0; i < delta->dropped_count; i++)
         unplace(c, delta->dropped[i]);
     for (const cc_new_mesh *added = delta->meshes; added < delta->meshes + delta->mesh_count; added++) {
@@ -117,6 +196,7 @@ static inline void apply_delta(client *c, const cc_delta *delta)
     }
     for (uint32_t id = 0; delta->forgotten_count && id < c->id_limit; id++)
         assert_true(!c->is_placed[id] || c->meshes[c->placements[id].mesh]);
+    release_frames(c, delta);
     assert_at_most((double)c->triangles, (double)c->settings.triangles);
     assert_at_most((double)c->memory_bytes, (double)c->settings.memory_bytes);
 }
@@ -128,6 +208,7 @@ static inline cc_step_result step(client *c)
     if (result.has_update)
         apply_delta(c, &result.delta);
     c->rays += result.rays;
+    c->world_seconds = result.world_seconds;
     return result;
 }
 
@@ -183,10 +264,13 @@ static inline void visit_triangles(const client *c, const cc_lens *lens, triangl
 {
     for (uint32_t id = 0; id < c->id_limit; id++) {
         const cc_compact_mesh *mesh = c->is_placed[id] ? c->meshes[c->placements[id].mesh] : NULL;
+        cc_placement placement = c->placements[id];
+        cc_affine frame = world_from_frame(c, mesh ? placement.frame : 0);
+        placement.world_from_mesh = cc_affine_compose(&frame, &placement.world_from_mesh);
         for (uint32_t i = 0; mesh && i < 3 * mesh->triangle_count; i += 3) {
             cc_vec corner[3];
             for (int j = 0; j < 3; j++)
-                corner[j] = projected(lens, &c->placements[id], mesh, mesh->corners[i + j]);
+                corner[j] = projected(lens, &placement, mesh, mesh->corners[i + j]);
             visit(context, corner);
         }
     }
@@ -257,10 +341,11 @@ static inline verdict judge(const client *c, const cc_lens *lens, int slack)
     picture held = draw_held(c, lens);
     double *exact = malloc(sizeof(double) * width * height);
     cc_tracer *tracer = cc_tracer_create();
+    cc_scene *posed = cc_scene_at(c->scene, c->world_seconds);
     for (int y = 0; y < height; y++) {
         for (int left = 0; left < width; left += CC_BLOCK_SIDE) {
             const cc_block *block =
-                cc_trace_block(tracer, c->scene, lens, &(cc_grid){left + 0.5, y + 0.5, 1, CC_BLOCK_SIDE, 1});
+                cc_trace_block(tracer, posed, lens, &(cc_grid){left + 0.5, y + 0.5, 1, CC_BLOCK_SIDE, 1});
             for (int x = left; x < width && x < left + CC_BLOCK_SIDE; x++) {
                 int slot = cc_ray_slot(x - left, 0);
                 exact[y * width + x] =
@@ -285,6 +370,7 @@ static inline verdict judge(const client *c, const cc_lens *lens, int slack)
         }
     }
     cc_tracer_free(tracer);
+    cc_scene_free(posed);
     free(exact);
     free(held.depth);
     return result;

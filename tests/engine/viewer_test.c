@@ -30,6 +30,7 @@ static void expect_right(const client *c, double wrong_share)
 TEST(the_demo_is_shown_rightly_in_every_mode)
 {
     client *c = open_client(demo_scene(), UNIFORM, 480, 270);
+    cc_viewer_set_clock(c->viewer, 1.234, 0, true);
     const cc_mesh_mode modes[] = {CC_MESH_AUTO, CC_MESH_VIEW, CC_MESH_PATCHES, CC_MESH_VIEW, CC_MESH_AUTO};
     for (size_t i = 0; i < COUNT(modes); i++) {
         cc_view_settings settings = UNIFORM;
@@ -243,6 +244,8 @@ TEST(any_run_of_cameras_and_settings_keeps_the_rules)
                                    pow(2, random_between(&seed, -1, 6)), random_between(&seed, 0, 30),
                                    random_between(&seed, 0, 1), i % 2, (cc_mesh_mode)random_below(&seed, 3),
                                    (uint64_t)pow(10, random_between(&seed, 3, 5)), 1 << (20 + i % 4)});
+        if (random_below(&seed, 8) == 0)
+            cc_viewer_set_clock(c->viewer, random_between(&seed, 0, 20), c->seconds, i % 2);
         c->view.width = 1 + (uint32_t)random_below(&seed, 200);
         c->view.height = 1 + (uint32_t)random_below(&seed, 200);
         cc_vec eye = cc_scale(random_vec(&seed, -1, 1), pow(10, random_between(&seed, -1, i % 10 ? 2 : 12)));
@@ -254,6 +257,7 @@ TEST(any_run_of_cameras_and_settings_keeps_the_rules)
             finish(c);
     }
     change_settings(c, UNIFORM);
+    cc_viewer_set_clock(c->viewer, 5, c->seconds, true);
     c->view.width = c->view.height = 300;
     look_from(c, V(5, -12, 2), V(0, 2, 4), 56);
     expect_right(c, 0.002);
