@@ -22,12 +22,13 @@ add_custom_command(
     COMMENT "Embedding the page"
     VERBATIM)
 
+find_package(OpenSSL REQUIRED)
 file(GLOB server_sources CONFIGURE_DEPENDS *.c)
 list(FILTER server_sources EXCLUDE REGEX "/main\\.c$")
 add_library(conicast_server STATIC ${server_sources} ${CMAKE_CURRENT_BINARY_DIR}/assets.c)
 target_include_directories(conicast_server PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(conicast_server PUBLIC conicast_engine conicast_proto conicast_options PkgConfig::uv
-                      PRIVATE PkgConfig::websockets Threads::Threads)
+                      PRIVATE PkgConfig::websockets OpenSSL::SSL Threads::Threads)
 
 add_executable(conicast main.c)
 target_link_libraries(conicast PRIVATE conicast_server)

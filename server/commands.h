@@ -4,6 +4,7 @@
 
 #include <uv.h>
 
+#include "cpus.h"
 #include "proto/options.h"
 
 int cc_command_serve(int count, char **arguments);
@@ -22,7 +23,7 @@ static inline cc_option cc_world_operand(const char **path)
 
 static inline cc_option cc_workers_option(uint64_t *count)
 {
-    *count = uv_available_parallelism();
+    *count = cc_cpus_available();
     return (cc_option){
         "workers", CC_OPTION_INTEGER, count, "N", "Threads that cast rays (default: one for each CPU)",
         .low = 1,  .high = 1024};

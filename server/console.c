@@ -5,31 +5,28 @@
 #include <stdlib.h>
 
 #include "formats/formats.h"
+#include "log.h"
 
-static void print_located(const char *path, const char *kind, const cc_error *error)
+static void print_located(const char *path, cc_log_level level, const cc_error *error)
 {
     char position[24] = "";
     if (error->line && error->column)
         snprintf(position, sizeof position, ":%" PRIu32 ":%" PRIu32, error->line, error->column);
     else if (error->line)
         snprintf(position, sizeof position, ":%" PRIu32, error->line);
-    /* A message may quote the file, which must not break the line or steer the terminal. */
-    cc_error plain = *error;
-    for (char *c = plain.message; *c; c++)
-        if ((unsigned char)*c < ' ')
-            *c = ' ';
-    fprintf(stderr, "%s%s: %s%s\n", path, position, kind, plain.message);
+    cc_log_remark(level, level == CC_LOG_ERROR ? "failed" : "loading", "%s%s: %s%s", path, position,
+                  level == CC_LOG_WARNING ? "warning: " : "", error->message);
 }
 
 int cc_console_report(const char *path, const cc_error *error)
 {
-    print_located(path ? path : "conicast", "", error);
+    print_located(path ? path : "conicast", CC_LOG_ERROR, error);
     return EXIT_FAILURE;
 }
 
 static void print_warning(void *path, const cc_error *warning)
 {
-    print_located(path, "warning: ", warning);
+    print_located(path, CC_LOG_WARNING, warning);
 }
 
 cc_world *cc_console_load_world(const char *path, cc_error *error)
@@ -43,9 +40,9 @@ cc_scene *cc_console_build_scene(const char *path, const cc_world *world, cc_err
     const cc_scene_facts *facts = scene ? cc_scene_facts_of(scene) : NULL;
     if (facts && facts->empty_count) {
         cc_error warning;
-        cc_fail_at(&warning, facts->first_empty.line, facts->first_empty.column, "warning: %.200s%s",
+        cc_fail_at(&warning, facts->first_empty.line, facts->first_empty.column, "%.200s%s",
                    facts->first_empty.message, facts->empty_count > 1 ? ", nor have others" : "");
-        cc_console_report(path, &warning);
+        print_located(path, CC_LOG_WARNING, &warning);
     }
     return scene;
 }

@@ -6,6 +6,7 @@
 
 #include "clock.h"
 #include "console.h"
+#include "log.h"
 
 static const uint64_t first_progress_ms = 1000, progress_interval_ms = 2000;
 
@@ -48,9 +49,9 @@ static void run_load(void *argument)
 static void show_progress(uv_timer_t *timer)
 {
     const cc_loader *loader = timer->data;
-    fprintf(stderr, "%s: %s (%.0f s)\n", loader->load->path,
-            atomic_load(&loader->load->is_read) ? "building the scene" : "reading",
-            cc_clock_seconds() - loader->start_seconds);
+    cc_log_remark(CC_LOG_INFO, "loading", "%s: %s (%.0f s)", loader->load->path,
+                  atomic_load(&loader->load->is_read) ? "building the scene" : "reading",
+                  cc_clock_seconds() - loader->start_seconds);
 }
 
 static cc_load *take_load(cc_loader *loader)

@@ -25,12 +25,15 @@ static bool parse_endpoint(const char *address, endpoint *out, cc_error *error)
         length -= 2;
     }
     if (length == 0 || length >= sizeof out->host || (!is_bracketed && memchr(host, ':', length)))
-        return cc_fail(error, "--listen takes HOST:PORT, such as 0.0.0.0:8080 or [::1]:8080, got \"%s\"",
-                       address);
+        return cc_fail(
+            error,
+            "--listen (CONICAST_LISTEN) takes HOST:PORT, such as 0.0.0.0:8080 or [::1]:8080, got \"%s\"",
+            address);
     char *end;
     unsigned long number = strtoul(colon + 1, &end, 10);
     if (colon[1] < '0' || colon[1] > '9' || *end || number > UINT16_MAX)
-        return cc_fail(error, "--listen takes a port from 0 to 65535, got \"%s\"", colon + 1);
+        return cc_fail(error, "--listen (CONICAST_LISTEN) takes a port from 0 to 65535, got \"%s\"",
+                       colon + 1);
     memcpy(out->host, host, length);
     out->host[length] = '\0';
     out->number = (uint16_t)number;
@@ -102,15 +105,15 @@ static int listen_at_all(cc_port *port, const struct addrinfo *first, uint16_t *
     return port->socket_count ? 0 : cause;
 }
 
-static void write_url(cc_port *port, const endpoint *where)
+static void write_url(cc_port *port, const endpoint *where, bool is_secure)
 {
     const char *host = where->host;
     if (!strcmp(host, "0.0.0.0"))
         host = "127.0.0.1";
     else if (!strcmp(host, "::"))
         host = "::1";
-    snprintf(port->url, sizeof port->url, strchr(host, ':') ? "http://[%s]:%d/" : "http://%s:%d/", host,
-             where->number);
+    snprintf(port->url, sizeof port->url, strchr(host, ':') ? "%s://[%s]:%d/" : "%s://%s:%d/",
+             is_secure ? "https" : "http", host, where->number);
 }
 
 static void on_readable(uv_poll_t *poll, int status, int events);
@@ -143,8 +146,8 @@ static void on_readable(uv_poll_t *poll, int status, int events)
     }
 }
 
-bool cc_port_open(cc_port *port, uv_loop_t *loop, const char *address, cc_accept_function *accept,
-                  void *context, cc_error *error)
+bool cc_port_open(cc_port *port, uv_loop_t *loop, const char *address, bool is_secure,
+                  cc_accept_function *accept, void *context, cc_error *error)
 {
     *port = (cc_port){.accept = accept, .context = context};
     uv_timer_init(loop, &port->pause);
@@ -167,7 +170,7 @@ bool cc_port_open(cc_port *port, uv_loop_t *loop, const char *address, cc_accept
     if (cause)
         return cc_fail(error, "cannot listen on %s: %s%s", address, uv_strerror(-cause),
                        cause == EADDRINUSE ? "; choose another port with --listen" : "");
-    write_url(port, &where);
+    write_url(port, &where, is_secure);
     start_accepting(&port->pause);
     return true;
 }

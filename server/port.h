@@ -24,8 +24,8 @@ typedef struct cc_port {
 
 /* Listens at `address`, which is HOST:PORT or [IPV6]:PORT; port 0 takes a free one. Whatever the
  * result, end with cc_port_close() and keep `port` until the loop has run out. */
-bool cc_port_open(cc_port *port, uv_loop_t *loop, const char *address, cc_accept_function *accept,
-                  void *context, cc_error *error);
+bool cc_port_open(cc_port *port, uv_loop_t *loop, const char *address, bool is_secure,
+                  cc_accept_function *accept, void *context, cc_error *error);
 void cc_port_close(cc_port *port);
 
 #endif

@@ -1,18 +1,57 @@
 #include "commands.h"
+#include "log.h"
+#include "proto/messages.h"
 #include "server.h"
 
 int cc_command_serve(int count, char **arguments)
 {
-    cc_server_options server = {.address = "127.0.0.1:8080"};
+    cc_server_options server = {.address = "127.0.0.1:8080",
+                                .limits = {.viewers = 1000,
+                                           .viewers_per_address = 64,
+                                           .messages_per_second = 1000,
+                                           .pixels = 70000000,
+                                           .triangles = 32000000,
+                                           .handshake_seconds = 10,
+                                           .ping_seconds = 20}};
+    cc_limits *limits = &server.limits;
+    cc_log_format log_format = CC_LOG_TEXT;
     const cc_option options[] = {
         cc_world_operand(&server.world_path),
         {"listen", CC_OPTION_TEXT, &server.address, "HOST:PORT",
          .help = "Where to listen; port 0 takes a free one (default: 127.0.0.1:8080)"},
         cc_workers_option(&server.worker_count),
+        {"view-token", CC_OPTION_TEXT, &server.view_token, "TEXT",
+         .help = "A secret that viewers must have; the printed link carries it"},
+        {"public-url", CC_OPTION_TEXT, &server.public_url, "URL",
+         .help = "The address that viewers open, if it has a name or is a proxy's"},
+        {"tls-cert", CC_OPTION_TEXT, &server.certificate_path, "FILE",
+         .help = "Serve https with this PEM certificate chain"},
+        {"tls-key", CC_OPTION_TEXT, &server.key_path, "FILE", .help = "The certificate's PEM private key"},
+        {"trusted-proxy", CC_OPTION_TEXT, &server.trusted_proxies, "IP,IP",
+         .help = "Proxies whose X-Forwarded-For gives a viewer's address"},
+        {"max-viewers", CC_OPTION_INTEGER, &limits->viewers, "N", "Viewers at once (default: 1000)", .low = 1,
+         .high = 1e6},
+        {"max-per-address", CC_OPTION_INTEGER, &limits->viewers_per_address, "N",
+         "Viewers from one address other than this machine's (default: 64)", .low = 1, .high = 1e6},
+        {"max-message-rate", CC_OPTION_INTEGER, &limits->messages_per_second, "N",
+         "Messages a second from one viewer (default: 1000)", .low = 1, .high = 1e9},
+        {"max-pixels", CC_OPTION_INTEGER, &limits->pixels, "N",
+         "A screen's width times its height (default: 70e6)", .low = 1, .high = 1e9},
+        {"max-triangles", CC_OPTION_INTEGER, &limits->triangles, "N",
+         "A viewer's triangle budget (default: 32e6)", .low = CC_WIRE_MIN_TRIANGLES, .high = 1e12},
+        {"handshake-timeout", CC_OPTION_INTEGER, &limits->handshake_seconds, "SECONDS",
+         "Time allowed for each of TLS, a request and hello (default: 10)", .low = 1, .high = 3600},
+        {"ping-interval", CC_OPTION_INTEGER, &limits->ping_seconds, "SECONDS",
+         "Time between the pings that find dead viewers (default: 20)", .low = 1, .high = 3600},
+        {"log-format", CC_OPTION_CHOICE, &log_format,
+         .help = "Of the lines on standard error (default: text)", .choices = cc_log_format_names},
         {0},
     };
     const cc_command command = {"conicast serve", "Serves the page and the world's stream until interrupted.",
                                 options};
     int status = cc_options_read_with_variables(&command, "CONICAST_", count, arguments);
-    return status == CC_OPTIONS_PROCEED ? cc_server_run(&server) : status;
+    if (status != CC_OPTIONS_PROCEED)
+        return status;
+    cc_log_set_format(log_format);
+    return cc_server_run(&server);
 }

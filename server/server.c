@@ -9,16 +9,16 @@
 #include "console.h"
 #include "http.h"
 #include "loader.h"
+#include "log.h"
 #include "port.h"
 #include "service.h"
+#include "tls.h"
 
 static const size_t mesh_cache_bytes = (size_t)256 << 20;
 static const rlim_t most_open_files = 65536;
+static const double pings_before_hangup = 3.75;
 static const int stop_signals[] = {SIGINT, SIGTERM};
 enum { SIGNAL_COUNT = sizeof stop_signals / sizeof *stop_signals };
-
-/* Pings keep a quiet stream open through proxies, and browsers answer them even from a hidden tab. */
-static const lws_retry_bo_t keep_alive = {.secs_since_valid_ping = 20, .secs_since_valid_hangup = 75};
 
 typedef struct server {
     const cc_server_options *options;
@@ -28,6 +28,7 @@ typedef struct server {
     cc_port port;
     cc_loader loader;
     cc_service service;
+    lws_retry_bo_t keep_alive;
     struct lws_protocols protocols[3];
     struct lws_context *context; /* libwebsockets clears it once it has let go of the loop */
     struct lws_vhost *host;
@@ -54,15 +55,14 @@ static void stop(server *self, int exit_status)
 
 static void on_signal(uv_signal_t *signal, int number)
 {
-    (void)number;
+    cc_log_event(CC_LOG_INFO, "stopping", NULL, "on %s", number == SIGINT ? "SIGINT" : "SIGTERM");
     stop(signal->data, EXIT_SUCCESS);
 }
 
 static void on_accept(void *context, int socket)
 {
-    const server *self = context;
-    /* On failure this closes the socket itself. */
-    lws_adopt_socket_vhost(self->host, socket);
+    server *self = context;
+    cc_http_adopt(self->host, &self->service, socket);
 }
 
 static void on_loaded(void *context, cc_scene *scene, const cc_error *error)
@@ -81,8 +81,14 @@ static void on_loaded(void *context, cc_scene *scene, const cc_error *error)
         stop(self, cc_console_report(NULL, &failure));
         return;
     }
+    cc_log_event(CC_LOG_INFO, "serving", NULL, "%s on %s, %" PRIu64 " worker%s, %s view token",
+                 basename(path), self->port.url, self->options->worker_count,
+                 self->options->worker_count == 1 ? "" : "s",
+                 self->options->view_token ? "with a" : "with no");
+    char link[CC_ACCESS_LINK_BYTES];
+    cc_access_write_link(&self->service.access, self->port.url, link);
     printf("Serving %s (%" PRIu64 " shape%s) at %s\n", basename(path), facts->shape_count,
-           facts->shape_count == 1 ? "" : "s", self->port.url);
+           facts->shape_count == 1 ? "" : "s", link);
     fflush(stdout);
 }
 
@@ -118,14 +124,25 @@ static bool start_websockets(server *self, cc_error *error)
     lws_set_log_level(0, NULL);
     self->protocols[0] = cc_http_protocol();
     self->protocols[1] = cc_connection_protocol();
+    const cc_server_options *options = self->options;
+    /* Pings keep a quiet stream open through proxies, and browsers answer them even from a hidden tab. */
+    self->keep_alive.secs_since_valid_ping = (uint16_t)options->limits.ping_seconds;
+    self->keep_alive.secs_since_valid_hangup =
+        (uint16_t)ceil(pings_before_hangup * options->limits.ping_seconds);
     void *loops[] = {&self->loop};
     struct lws_context_creation_info info = {
         .options = LWS_SERVER_OPTION_LIBUV | LWS_SERVER_OPTION_UV_NO_SIGSEGV_SIGFPE_SPIN |
-                   LWS_SERVER_OPTION_EXPLICIT_VHOSTS,
+                   LWS_SERVER_OPTION_EXPLICIT_VHOSTS |
+                   (options->key_path ? LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT : 0),
         .foreign_loops = loops,
         .port = CONTEXT_PORT_NO_LISTEN_SERVER,
         .protocols = self->protocols,
-        .retry_and_idle_policy = &keep_alive,
+        .retry_and_idle_policy = &self->keep_alive,
+        .timeout_secs = (unsigned)options->limits.handshake_seconds,
+        .timeout_secs_ah_idle = (unsigned)options->limits.handshake_seconds,
+        .ssl_cert_filepath = options->certificate_path,
+        .ssl_private_key_filepath = options->key_path,
+        .alpn = "http/1.1",
         .gid = -1,
         .uid = -1,
         .user = &self->service,
@@ -140,6 +157,12 @@ static bool start_websockets(server *self, cc_error *error)
 
 static bool start_service(server *self, cc_error *error)
 {
+    const cc_server_options *options = self->options;
+    if (!cc_access_init(&self->service.access, options, error) ||
+        !cc_census_trust(&self->service.census, options->trusted_proxies, error) ||
+        !cc_tls_check(options->certificate_path, options->key_path, error))
+        return false;
+    self->service.options = options;
     self->service.loop = &self->loop;
     self->service.cache = cc_mesh_cache_create(mesh_cache_bytes);
     self->service.decoder = cc_wire_decoder_create();
@@ -153,7 +176,8 @@ static bool start_service(server *self, cc_error *error)
 /* The port comes first, so that one in use is reported before a long load. */
 static bool start(server *self, cc_error *error)
 {
-    return cc_port_open(&self->port, &self->loop, self->options->address, on_accept, self, error) &&
+    return cc_port_open(&self->port, &self->loop, self->options->address, self->options->key_path != NULL,
+                        on_accept, self, error) &&
            watch_signals(self, error) && start_service(self, error) && start_websockets(self, error) &&
            cc_loader_start(&self->loader, &self->loop, self->options->world_path, on_loaded, self, error);
 }
@@ -175,6 +199,7 @@ int cc_server_run(const cc_server_options *options)
     if (self.context)
         lws_context_destroy(self.context);
     uv_loop_close(&self.loop);
+    cc_census_free(&self.service.census);
     cc_pool_free(self.service.pool);
     cc_wire_buffer_free(&self.service.welcome);
     cc_wire_decoder_free(self.service.decoder);

@@ -1,13 +1,23 @@
-/* The page, the stream and /healthz, on one port. */
+/* The page, the stream, /healthz and /metrics, on one port. */
 #ifndef CC_SERVER_SERVER_H
 #define CC_SERVER_SERVER_H
 
 #include <stdint.h>
 
+typedef struct cc_limits {
+    uint64_t viewers, viewers_per_address;
+    uint64_t messages_per_second, pixels, triangles; /* of one viewer */
+    uint64_t handshake_seconds, ping_seconds;
+} cc_limits;
+
+/* The texts must last until the program ends. All but the first two may be NULL. */
 typedef struct cc_server_options {
-    const char *world_path; /* must last until the program ends */
-    const char *address;    /* HOST:PORT */
+    const char *world_path;
+    const char *address; /* HOST:PORT */
+    const char *view_token, *public_url, *trusted_proxies;
+    const char *certificate_path, *key_path;
     uint64_t worker_count;
+    cc_limits limits;
 } cc_server_options;
 
 /* Serves until SIGINT or SIGTERM, reports any failure, and returns the program's exit status. */

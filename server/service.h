@@ -2,11 +2,18 @@
 #ifndef CC_SERVER_SERVICE_H
 #define CC_SERVER_SERVICE_H
 
+#include "access.h"
+#include "census.h"
+#include "metrics.h"
 #include "pool.h"
 #include "proto/decode.h"
 
 /* Workers read the cache and the scene, which are set before any viewer exists. The rest is the loop's. */
 typedef struct cc_service {
+    const cc_server_options *options;
+    cc_access access;
+    cc_census census;
+    cc_metrics metrics;
     uv_loop_t *loop;
     cc_pool *pool;
     cc_mesh_cache *cache;

@@ -25,7 +25,7 @@ typedef struct news {
 
 /* The worker's while the phase is PHASE_STEPPING, and otherwise the loop thread's. */
 typedef struct work {
-    const cc_service *service;
+    cc_service *service;
     cc_viewer *viewer;
     news news;
     cc_step_input input;
@@ -34,6 +34,8 @@ typedef struct work {
     cc_wire_error failure;
     cc_wire_buffer update;
     double wake_seconds, next_pass_seconds;
+    double queued_seconds, started_seconds, ended_seconds;
+    uint64_t rays;
 } work;
 
 struct cc_session {
@@ -62,6 +64,7 @@ static bool step(work *turn, cc_worker *worker)
     cc_step_result result;
     if (!cc_viewer_step(turn->viewer, worker->workspace, &turn->input, &result))
         return cc_wire_fail(&turn->failure, CC_OUT_OF_MEMORY_REASON);
+    turn->rays = result.rays;
     turn->has_update = result.has_update;
     turn->wake_seconds = result.wake_seconds;
     turn->next_pass_seconds = cc_viewer_next_pass_seconds(turn->viewer);
@@ -72,7 +75,9 @@ static bool step(work *turn, cc_worker *worker)
 static void run_step(void *context, cc_worker *worker)
 {
     work *turn = &((cc_session *)context)->work;
+    turn->started_seconds = cc_clock_seconds();
     turn->has_failed = !step(turn, worker);
+    turn->ended_seconds = cc_clock_seconds();
 }
 
 static void submit_step(cc_session *session, size_t room_bytes)
@@ -83,6 +88,8 @@ static void submit_step(cc_session *session, size_t room_bytes)
     turn->input.room_bytes = room_bytes;
     turn->update_number = session->flow.sent + 1;
     turn->has_update = false;
+    turn->rays = 0;
+    turn->queued_seconds = turn->started_seconds = turn->ended_seconds = cc_clock_seconds();
     session->news.has_settings = session->news.has_view = false;
     if (cc_pool_submit(turn->service->pool, &session->job))
         session->phase = PHASE_STEPPING;
@@ -124,6 +131,9 @@ static void free_session(uv_handle_t *timer)
 static void finish_step(void *context)
 {
     cc_session *session = context;
+    const work *turn = &session->work;
+    cc_metrics_count_step(&turn->service->metrics, turn->started_seconds - turn->queued_seconds,
+                          turn->ended_seconds - turn->started_seconds, turn->rays);
     if (session->is_closed) {
         uv_close((uv_handle_t *)&session->timer, free_session);
     } else if (session->work.has_failed || session->work.has_update) {
@@ -135,20 +145,21 @@ static void finish_step(void *context)
     }
 }
 
-cc_session *cc_session_create(const cc_service *service, size_t headroom_bytes, cc_session_notice *notice,
+cc_session *cc_session_create(cc_service *service, size_t headroom_bytes, cc_session_notice *notice,
                               void *context)
 {
     cc_session *session = malloc(sizeof *session);
     if (!session)
         return NULL;
-    cc_wire_settings defaults = cc_wire_profile_settings(CC_WIRE_DESKTOP);
-    *session = (cc_session){.news = {.has_settings = true, .settings = cc_translate_settings(&defaults)},
-                            .job = {.run = run_step, .finish = finish_step, .context = session},
+    *session = (cc_session){.job = {.run = run_step, .finish = finish_step, .context = session},
                             .work = {.service = service, .update = {.headroom = headroom_bytes}},
                             .notice = notice,
                             .context = context};
     uv_timer_init(service->loop, &session->timer);
     session->timer.data = session;
+    cc_wire_settings defaults = cc_wire_profile_settings(CC_WIRE_DESKTOP);
+    cc_view_settings settings = cc_translate_settings(&defaults);
+    cc_session_set_settings(session, &settings);
     return session;
 }
 
@@ -163,7 +174,10 @@ void cc_session_close(cc_session *session)
 
 void cc_session_set_settings(cc_session *session, const cc_view_settings *settings)
 {
+    uint64_t most_triangles = session->work.service->options->limits.triangles;
     session->news.settings = *settings;
+    if (settings->triangles > most_triangles)
+        session->news.settings.triangles = most_triangles;
     session->news.has_settings = true;
     schedule(session);
 }

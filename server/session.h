@@ -12,13 +12,13 @@ typedef void cc_session_notice(void *context);
 
 /* Its updates have `headroom_bytes` free in front. The service must have its scene. NULL when memory
  * runs out. */
-cc_session *cc_session_create(const cc_service *service, size_t headroom_bytes, cc_session_notice *notice,
+cc_session *cc_session_create(cc_service *service, size_t headroom_bytes, cc_session_notice *notice,
                               void *context);
 
 /* No notice follows. The memory goes once no worker holds it. Accepts NULL. */
 void cc_session_close(cc_session *session);
 
-/* The newest of each waits here until the next step. */
+/* The newest of each waits here until the next step. The triangle budget is cut to the server's limit. */
 void cc_session_set_settings(cc_session *session, const cc_view_settings *settings);
 void cc_session_set_view(cc_session *session, const cc_view *view);
 

@@ -15,6 +15,7 @@ struct cc_mesh_cache {
     CC_LIST(entry) entries;
     cc_map index_of_key;
     size_t bytes, limit_bytes, hand;
+    uint64_t hits, misses;
 };
 
 cc_mesh_cache *cc_mesh_cache_create(size_t limit_bytes)
@@ -82,6 +83,8 @@ cc_compact_mesh *cc_mesh_cache_fetch(cc_mesh_cache *cache, const cc_recipe *reci
     cc_compact_mesh *copy = NULL;
     pthread_mutex_lock(&cache->lock);
     uint32_t index = cc_map_get(&cache->index_of_key, recipe->key);
+    cache->hits += index != CC_NONE;
+    cache->misses += index == CC_NONE;
     if (index != CC_NONE) {
         cache->entries.items[index].was_used = true;
         copy = cc_compact_copy(cache->entries.items[index].mesh);
@@ -93,4 +96,12 @@ cc_compact_mesh *cc_mesh_cache_fetch(cc_mesh_cache *cache, const cc_recipe *reci
         store(cache, recipe->key, made);
     }
     return copy;
+}
+
+cc_mesh_cache_stats cc_mesh_cache_measure(cc_mesh_cache *cache)
+{
+    pthread_mutex_lock(&cache->lock);
+    cc_mesh_cache_stats stats = {cache->bytes, cache->entries.count, cache->hits, cache->misses};
+    pthread_mutex_unlock(&cache->lock);
+    return stats;
 }

@@ -13,4 +13,11 @@ void cc_mesh_cache_free(cc_mesh_cache *cache); /* accepts NULL */
 /* A copy of the recipe's mesh, for free(), made with `scratch` if need be. NULL when memory runs out. */
 cc_compact_mesh *cc_mesh_cache_fetch(cc_mesh_cache *cache, const cc_recipe *recipe, cc_mesh *scratch);
 
+typedef struct cc_mesh_cache_stats {
+    size_t bytes, mesh_count;
+    uint64_t hits, misses; /* of all fetches so far */
+} cc_mesh_cache_stats;
+
+cc_mesh_cache_stats cc_mesh_cache_measure(cc_mesh_cache *cache);
+
 #endif

@@ -173,7 +173,7 @@ TEST(a_bad_address_is_refused)
                                      "127.0.0.1:-1", "::1:80",     "[]:80"};
     for (size_t i = 0; i < sizeof addresses / sizeof *addresses; i++) {
         program ended = CONICAST("serve", "absent.yaml", "--listen", addresses[i]);
-        assert_refused(&ended, "--listen takes");
+        assert_refused(&ended, "--listen (CONICAST_LISTEN) takes");
     }
 }
 
