@@ -1,6 +1,7 @@
 #include "peer.h"
 
 #include <arpa/inet.h>
+#include <errno.h>
 #include <msgpack.h>
 #include <netinet/tcp.h>
 #include <poll.h>
@@ -50,15 +51,42 @@ const char *exchange_heads(int peer, const char *request)
     return head;
 }
 
-const char *request_upgrade(int peer, const char *path, const char *subprotocol)
+const char *get_with(int port, const char *path, const char *headers)
 {
-    char request[512];
+    static char response[16384];
+    char request[1024];
+    snprintf(request, sizeof request, "GET %s HTTP/1.1\r\n%s\r\n", path, headers);
+    int peer = connect_to(port);
+    memset(response, 0, sizeof response);
+    char *body = stpcpy(response, exchange_heads(peer, request));
+    static const char label[] = "content-length:";
+    assert_contains(response, label);
+    size_t size_bytes = strtoul(strstr(response, label) + strlen(label), NULL, 10);
+    assert_true(size_bytes < (size_t)(response + sizeof response - body));
+    receive_bytes(peer, body, size_bytes);
+    close(peer);
+    return response;
+}
+
+static const char *upgrade(int peer, const char *path, const char *subprotocol, const char *headers)
+{
+    char request[1024];
     snprintf(request, sizeof request,
-             "GET %s HTTP/1.1\r\nHost: 127.0.0.1\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
+             "GET %s HTTP/1.1\r\n%sConnection: Upgrade\r\nUpgrade: websocket\r\n"
              "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n"
              "Sec-WebSocket-Protocol: %s\r\n\r\n",
-             path, subprotocol);
+             path, headers, subprotocol);
     return exchange_heads(peer, request);
+}
+
+const char *request_upgrade(int peer, const char *path, const char *subprotocol)
+{
+    return upgrade(peer, path, subprotocol, LOCAL_HOST);
+}
+
+const char *request_stream_with(int peer, const char *path, const char *headers)
+{
+    return upgrade(peer, path, "conicast", headers);
 }
 
 int open_stream(int port)
@@ -86,8 +114,11 @@ void send_frame(int peer, int first_byte, const void *payload, size_t size_bytes
         head[2] = (uint8_t)(size_bytes >> 8);
         head[3] = (uint8_t)size_bytes;
     }
-    send_bytes(peer, head, size_bytes < 126 ? 6 : 8);
-    send_bytes(peer, payload, size_bytes);
+    /* The head waits for the payload, or a server that has just hung up would fail the second write. */
+    size_t head_bytes = size_bytes < 126 ? 6 : 8;
+    assert_int_equal(send(peer, head, head_bytes, MSG_NOSIGNAL | (size_bytes ? MSG_MORE : 0)), head_bytes);
+    if (size_bytes)
+        send_bytes(peer, payload, size_bytes);
 }
 
 typedef struct field {
@@ -124,11 +155,45 @@ void send_number(int peer, const char *type, const char *key, double value)
     send_fields(peer, type, &(field){key, 1, {value}}, key != NULL);
 }
 
+reply greet(int peer, const char *token)
+{
+    char hello[300];
+    int size_bytes = snprintf(hello, sizeof hello, "\x83\xa4type\xa5hello\xa7version\x01\xa5token\xd9%c%s",
+                              (int)strlen(token), token);
+    send_frame(peer, FRAME_FINAL | FRAME_BINARY, hello, (size_t)size_bytes);
+    return receive_reply(peer);
+}
+
+void assert_turned_away(int peer, reply refusal, const char *reason, bool may_retry)
+{
+    assert_string_equal(refusal.type, "error");
+    assert_contains(refusal.reason, reason);
+    assert_int_equal(refusal.retry, may_retry);
+    reply farewell = receive_reply(peer);
+    assert_string_equal(farewell.type, "close");
+    close(peer);
+}
+
+void await_hangup(int peer)
+{
+    char bytes[4096];
+    ssize_t size_bytes;
+    while ((size_bytes = recv(peer, bytes, sizeof bytes, 0)) > 0) {
+    }
+    assert_true(size_bytes == 0 || errno == ECONNRESET);
+    close(peer);
+}
+
 void send_camera(int peer, int id, double height)
 {
-    const field fields[] = {{"id", 1, {id}},        {"time", 1, {id}},    {"eye", 3, {0, 0, height}},
-                            {"look", 3, {0}},       {"up", 3, {0, 1, 0}}, {"fov", 1, {60}},
-                            {"size", 2, {320, 240}}};
+    send_sized_camera(peer, id, height, 320, 240);
+}
+
+void send_sized_camera(int peer, int id, double height, int columns, int rows)
+{
+    const field fields[] = {
+        {"id", 1, {id}},      {"time", 1, {id}}, {"eye", 3, {0, 0, height}},  {"look", 3, {0}},
+        {"up", 3, {0, 1, 0}}, {"fov", 1, {60}},  {"size", 2, {columns, rows}}};
     send_fields(peer, "camera", fields, sizeof fields / sizeof *fields);
 }
 
@@ -210,6 +275,16 @@ reply receive_reply(int peer)
         return (reply){.type = "close"};
     assert_int_equal(first_byte, FRAME_FINAL | FRAME_BINARY);
     return parse_reply(payload, size_bytes);
+}
+
+void answer_pings(int peer, int count)
+{
+    for (int i = 0; i < count; i++) {
+        const char *payload;
+        size_t size_bytes;
+        assert_int_equal(receive_frame(peer, &payload, &size_bytes), FRAME_FINAL | FRAME_PING);
+        send_frame(peer, FRAME_FINAL | (FRAME_PING + 1), payload, size_bytes);
+    }
 }
 
 size_t receive_view(int peer, int id)

@@ -5,6 +5,8 @@
 
 #include "programs.h"
 
+#define LOCAL_HOST "Host: 127.0.0.1\r\n"
+
 /* The first byte of a frame (RFC 6455, section 5.2). */
 enum {
     FRAME_MORE = 0,
@@ -31,6 +33,10 @@ bool is_silent_for(int peer, int duration_ms);
 /* Sends `request`, and returns the response's head, which lasts until the next call. */
 const char *exchange_heads(int peer, const char *request);
 const char *request_upgrade(int peer, const char *path, const char *subprotocol);
+/* These take whole header lines, Host among them. The first uses a connection of its own, and returns the
+ * head and the body. */
+const char *get_with(int port, const char *path, const char *headers);
+const char *request_stream_with(int peer, const char *path, const char *headers);
 
 /* A WebSocket on which nothing has been said, and one that has exchanged hello and welcome. */
 int open_stream(int port);
@@ -41,6 +47,16 @@ void send_frame(int peer, int first_byte, const void *payload, size_t size_bytes
 void send_number(int peer, const char *type, const char *key, double value);
 /* The camera is at (0, 0, height) and looks down. */
 void send_camera(int peer, int id, double height);
+void send_sized_camera(int peer, int id, double height, int columns, int rows);
+
+/* Sends a hello with a token, and returns the answer. */
+reply greet(int peer, const char *token);
+/* Asserts that `refusal` is such an error and that a Close frame follows, then closes. */
+void assert_turned_away(int peer, reply refusal, const char *reason, bool may_retry);
+/* Discards what comes until the server ends the connection, then closes. */
+void await_hangup(int peer);
+/* The next `count` frames must be WebSocket pings. */
+void answer_pings(int peer, int count);
 
 reply receive_reply(int peer);
 /* Acknowledges updates until the view of camera `id` is finished, and returns their batches' size. */

@@ -137,6 +137,22 @@ program start_server(const char *world, const char *workers)
     return server;
 }
 
+program serve_ball_with(const char *const *options)
+{
+    write_text("ball.yaml", "conicast: 1\nnodes: [{sphere: {radius: 1}}]\n");
+    const char *words[24] = {conicast_path, "serve", "ball.yaml", "--listen=127.0.0.1:0", "--workers=1"};
+    for (size_t i = 0; options[i]; i++)
+        words[5 + i] = options[i];
+    program server = start_program(words);
+    static const char address[] = "://127.0.0.1:";
+    await_output(&server, server.err, "view token");
+    await_output(&server, server.out, "\n");
+    assert_contains(server.err, address);
+    server.port = (int)strtol(strstr(server.err, address) + strlen(address), NULL, 10);
+    assert_int_equal(sscanf(strrchr(server.out, ' '), "%127s", server.url), 1);
+    return server;
+}
+
 void stop_server(program *server, int signal)
 {
     assert_int_equal(kill(server->id, signal), 0);

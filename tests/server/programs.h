@@ -41,6 +41,9 @@ program run_program(const char *const *words);
 void await_url(program *server);
 /* Serves on a free port of 127.0.0.1, and waits until the world can stream. */
 program start_server(const char *world, const char *workers);
+/* Serves a ball on a free port of 127.0.0.1 with one worker. `url` is the printed link. */
+#define SERVE_BALL(...) serve_ball_with(WORDS(__VA_ARGS__))
+program serve_ball_with(const char *const *options);
 /* Asserts that the signal ends the server with status 0, which under a sanitizer means no findings. */
 void stop_server(program *server, int signal);
 

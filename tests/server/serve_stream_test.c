@@ -75,13 +75,7 @@ TEST(a_message_may_come_in_fragments_and_an_unknown_one_is_ignored)
 
 static void assert_closed_with(int peer, const char *reason)
 {
-    reply refusal = receive_reply(peer);
-    assert_string_equal(refusal.type, "error");
-    assert_contains(refusal.reason, reason);
-    assert_false(refusal.retry);
-    reply farewell = receive_reply(peer);
-    assert_string_equal(farewell.type, "close");
-    close(peer);
+    assert_turned_away(peer, receive_reply(peer), reason, false);
 }
 
 static void assert_frame_refused(int port, int kind, const char *payload, size_t size_bytes,
@@ -171,7 +165,15 @@ TEST(a_stalled_client_delays_nobody_and_gets_its_newest_view_when_it_wakes)
             send_camera(stalled, ++id, CAMERA_HEIGHT + round);
         assert_true(look(lively, round, CAMERA_HEIGHT >> round) > 0);
     }
-    assert_true(receive_view(stalled, id) > 0);
+    /* Three hundred cameras have left at most a window of updates waiting. */
+    double latest = 0;
+    for (int waiting = 0; !is_silent_for(stalled, waiting ? QUIET_MS : PATIENCE_MS); waiting++) {
+        reply update = receive_reply(stalled);
+        assert_in_range(update.number, 1, CC_FLOW_WINDOW_UPDATES);
+        latest = update.number;
+    }
+    send_number(stalled, "ack", "update", latest);
+    look(stalled, id + 1, CAMERA_HEIGHT);
     close(stalled);
     close(lively);
     stop_server(&server, SIGTERM);
