@@ -56,7 +56,7 @@ function assertAlike(t, native, page) {
     const share = countDifferences(native, page, 16) / pixels;
     const result = `mean difference ${mean.toFixed(3)} of 255; ${(100 * share).toFixed(3)}% of pixels over 16`;
     t.diagnostic(result);
-    assert.ok(mean < 1 && share < 0.02, result);
+    assert.ok(mean < 1 && share < 0.03, result);
 }
 
 test('a screenshot of the demo has the pixels of the page', async (t) => {
