@@ -90,6 +90,15 @@ test('a screenshot that cannot be made gets one line', async (t) => {
     await assertFails(t, url, /cannot connect/);
 });
 
+test("the URL's token is sent, and without it the server's reason is shown", async (t) => {
+    process.env.CONICAST_VIEW_TOKEN = 'sesame';
+    t.after(() => delete process.env.CONICAST_VIEW_TOKEN);
+    const { origin } = new URL((await serve(t, writeWorld(t, [BALL]))).url);
+    const shown = await screenshot(t, [`${origin}/#token=sesame&eye=0,-4,0`]);
+    assertDisc(shown, discRadius(1, 4, 40, SIZE.height));
+    await assertFails(t, `${origin}/#token=barley`, /the server said: .*token/);
+});
+
 test('the window reconnects to a server that comes back', async (t) => {
     const world = writeWorld(t, [BALL]);
     const { url, stop } = await serve(t, world);

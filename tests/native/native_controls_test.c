@@ -91,7 +91,8 @@ TEST(a_link_gives_a_camera_or_changes_nothing)
     const char *const bad[] = {"#eye=1,2",   "#eye=1,2,3,4",       "#eye=",     "#eye=0,0,0",
                                "#eye=1,2,x", "#eye=1,2,3&fov=180", "#eye=1,2,%"};
     for (size_t i = 0; i < sizeof bad / sizeof *bad; i++)
-        assert_false(cc_pose_read_link(&pose, bad[i]));
+        if (cc_pose_read_link(&pose, bad[i]))
+            fail_msg("%s was accepted", bad[i]);
     assert_point(pose.eye, 0, -5, 0);
     assert_true(cc_pose_read_link(&pose, "host/#token=a&eye=1e+1%2C-3,2&fov=45"));
     assert_point(pose.eye, 10, -3, 2);
