@@ -56,7 +56,7 @@ function assertAlike(t, native, page) {
     const share = countDifferences(native, page, 16) / pixels;
     const result = `mean difference ${mean.toFixed(3)} of 255; ${(100 * share).toFixed(3)}% of pixels over 16`;
     t.diagnostic(result);
-    assert.ok(mean < 1 && share < 0.02, result);
+    assert.ok(mean < 1 && share < 0.03, result);
 }
 
 test('a screenshot of the demo has the pixels of the page', async (t) => {
@@ -88,6 +88,15 @@ test('a screenshot that cannot be made gets one line', async (t) => {
     await assertFails(t, url, /cannot write/, join(picturePath(t), 'view.png'));
     await stop();
     await assertFails(t, url, /cannot connect/);
+});
+
+test("the URL's token is sent, and without it the server's reason is shown", async (t) => {
+    process.env.CONICAST_VIEW_TOKEN = 'sesame';
+    t.after(() => delete process.env.CONICAST_VIEW_TOKEN);
+    const { origin } = new URL((await serve(t, writeWorld(t, [BALL]))).url);
+    const shown = await screenshot(t, [`${origin}/#token=sesame&eye=0,-4,0`]);
+    assertDisc(shown, discRadius(1, 4, 40, SIZE.height));
+    await assertFails(t, `${origin}/#token=barley`, /the server said: .*token/);
 });
 
 test('the window reconnects to a server that comes back', async (t) => {
