@@ -90,6 +90,14 @@ typedef struct cc_material {
 
 #define CC_DEFAULT_MATERIAL ((cc_material){.name = "default", .color = {200, 200, 200}, .gloss = 0.3})
 
+/* How visitors appear to each other. */
+typedef struct cc_avatars {
+    uint32_t part; /* standing on its origin */
+    uint32_t walk; /* a clip, or CC_NONE */
+    double eye_height;
+    cc_vec facing;
+} cc_avatars;
+
 /* Everything it points to lives in its arena. Numbers are finite, indices are in range, and
  * no part uses itself: a reader refuses a file that breaks these. */
 typedef struct cc_world {
@@ -105,6 +113,7 @@ typedef struct cc_world {
     size_t part_count;
     const cc_clip *clips;
     size_t clip_count;
+    const cc_avatars *avatars; /* NULL when they are off */
     cc_nodes nodes;
     const cc_act *act; /* set by cc_world_play() alone; it then replaces every node's `play` */
 } cc_world;

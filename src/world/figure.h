@@ -1,0 +1,21 @@
+/* A visitor's figure: a small scene that is built once, and then steered about. */
+#ifndef CC_WORLD_FIGURE_H
+#define CC_WORLD_FIGURE_H
+
+#include "world/scene.h"
+
+/* From the world's `avatars`, which must be on. NULL on failure. */
+cc_scene *cc_figure_build(const cc_world *world, cc_error *error);
+
+/* A glide from one camera to the next. */
+typedef struct cc_stride {
+    cc_camera from, to;
+    double start_seconds, end_seconds; /* of the world's time */
+    bool is_walking;
+} cc_stride;
+
+/* The figure upright under those cameras, with the same leaves. It retains `figure`. NULL when memory runs
+ * out. */
+cc_scene *cc_figure_steer(const cc_scene *figure, const cc_stride *stride);
+
+#endif
