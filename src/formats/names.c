@@ -36,6 +36,12 @@ const char *cc_names_guess(const cc_names *names, const char *name)
     cc_guess guess = {.name = name};
     for (size_t i = 0; i < names->list.count; i++)
         cc_guess_offer(&guess, names->list.items[i]);
+    /* What an included file brings has the part's name in front, which is easily forgotten. */
+    for (size_t i = 0; !guess.best && i < names->list.count; i++) {
+        const char *slash = strrchr(names->list.items[i], '/');
+        if (slash && strcmp(slash + 1, name) == 0)
+            return names->list.items[i];
+    }
     return guess.best;
 }
 

@@ -108,6 +108,7 @@ TEST(misplaced_includes_are_refused)
     check_refused(INCLUDE("b.yaml, children: []"), 1, 30, "children cannot go with include");
     check_refused(INCLUDE("b.yaml") "materials: {p/m: {}}", 1, 22, "brings a material \"p/m\"");
     check_refused(INCLUDE("b.yaml") "nodes: [{union: [{use: p}]}]", 1, 22, "pose cannot be inside");
+    check_refused(INCLUDE("b.yaml") "nodes: [{material: m}]", 2, 20, "did you mean \"p/m\"");
     check_refused(INCLUDE("."), 1, 22, "only a regular file");
     const char *text = INCLUDE("b.yaml");
     assert_contains(refusal_of("top.yaml", text, strlen(text)).message,
