@@ -17,8 +17,8 @@
 #undef assert_non_null
 #define assert_true(condition) ((condition) ? (void)0 : __builtin_trap())
 #define assert_non_null(pointer) assert_true((pointer) != NULL)
-#define _fail(file, line) \
-    ((void)(file), (void)(line), __builtin_trap()) /* NOLINT(bugprone-reserved-identifier) */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier) */
+#define _fail(file, line) ((void)(file), (void)(line), __builtin_trap())
 #endif
 
 #define TEST(name) static void name(void **state __attribute__((unused)))
