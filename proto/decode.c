@@ -83,6 +83,15 @@ static bool read_camera(const cc_fields *fields, cc_wire_camera *camera)
     return lacks(fields, "gaze") || cc_fields_numbers(fields, "gaze", NUMBER_IN(0, 1), camera->gaze, 2);
 }
 
+static bool read_clock(const cc_fields *fields, cc_field_range range, cc_wire_clock *clock)
+{
+    *clock = (cc_wire_clock){.has_seconds = !lacks(fields, "time")};
+    bool is_valid = (!clock->has_seconds || cc_fields_number(fields, "time", range, &clock->seconds)) &&
+                    (lacks(fields, "paused") || cc_fields_flag(fields, "paused", &clock->is_paused));
+    clock->is_paused &= clock->has_seconds;
+    return is_valid;
+}
+
 static bool read_color(const cc_fields *fields, const char *key, uint8_t color[3])
 {
     double numbers[3];
@@ -130,12 +139,14 @@ static bool read_bounds(const cc_fields *fields, cc_wire_welcome *welcome)
 
 static bool read_welcome(const cc_fields *fields, cc_wire_welcome *welcome)
 {
-    *welcome = (cc_wire_welcome){0};
+    *welcome = (cc_wire_welcome){.has_duration = !lacks(fields, "duration")};
     cc_fields camera;
     return read_version(fields) && cc_fields_text(fields, "name", &welcome->name) &&
            cc_fields_numbers(fields, "up", ANY_NUMBER, welcome->up, 3) &&
            cc_fields_open(fields, cc_fields_find(fields, "camera"), "welcome's camera", &camera) &&
            read_pose(&camera, &welcome->camera) && read_bounds(fields, welcome) &&
+           (!welcome->has_duration ||
+            cc_fields_number(fields, "duration", NUMBER_IN(0, DBL_MAX), &welcome->duration_seconds)) &&
            read_color(fields, "background", welcome->background) && read_materials(fields, welcome);
 }
 
@@ -144,7 +155,8 @@ static bool read_update(const cc_fields *fields, cc_wire_update *update)
     *update = (cc_wire_update){0};
     if (!cc_fields_uint64(fields, "number", 1, &update->number) ||
         !cc_fields_uint32(fields, "camera", 1, UINT32_MAX, &update->camera) ||
-        !cc_fields_flag(fields, "finished", &update->is_finished))
+        !cc_fields_flag(fields, "finished", &update->is_finished) ||
+        !read_clock(fields, ANY_NUMBER, &update->clock))
         return false;
     if (lacks(fields, "batch"))
         return true;
@@ -176,6 +188,8 @@ static bool read_body(const cc_fields *fields, cc_wire_message *message)
         return read_settings(fields, &message->settings);
     case CC_WIRE_CAMERA:
         return read_camera(fields, &message->camera);
+    case CC_WIRE_CLOCK:
+        return read_clock(fields, NUMBER_IN(0, CC_WIRE_MAX_CLOCK_SECONDS), &message->clock);
     case CC_WIRE_ACK:
         return cc_fields_uint64(fields, "update", 0, &message->acked_update);
     case CC_WIRE_PING:

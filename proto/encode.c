@@ -45,6 +45,20 @@ static void put_camera(msgpack_packer *out, const cc_wire_camera *camera)
     put_numbers(out, "gaze", camera->gaze, 2);
 }
 
+static size_t clock_key_count(const cc_wire_clock *clock)
+{
+    return clock->has_seconds ? 1 + clock->is_paused : 0;
+}
+
+static void put_clock(msgpack_packer *out, const cc_wire_clock *clock)
+{
+    if (!clock->has_seconds)
+        return;
+    put_number(out, "time", clock->seconds);
+    if (clock->is_paused)
+        put_flag(out, "paused", true);
+}
+
 static void put_material(msgpack_packer *out, const cc_wire_material *material)
 {
     msgpack_pack_map(out, 5);
@@ -57,7 +71,7 @@ static void put_material(msgpack_packer *out, const cc_wire_material *material)
 
 static void put_welcome(msgpack_packer *out, const cc_wire_welcome *welcome)
 {
-    put_type(out, CC_WIRE_WELCOME, 7);
+    put_type(out, CC_WIRE_WELCOME, 7 + welcome->has_duration);
     put_integer(out, "version", CC_WIRE_VERSION);
     put_text(out, "name", welcome->name);
     put_numbers(out, "up", welcome->up, 3);
@@ -72,6 +86,8 @@ static void put_welcome(msgpack_packer *out, const cc_wire_welcome *welcome)
     } else {
         msgpack_pack_nil(out);
     }
+    if (welcome->has_duration)
+        put_number(out, "duration", welcome->duration_seconds);
     put_color(out, "background", welcome->background);
     put_string(out, "materials");
     msgpack_pack_array(out, welcome->material_count);
@@ -81,10 +97,11 @@ static void put_welcome(msgpack_packer *out, const cc_wire_welcome *welcome)
 
 static void put_update(msgpack_packer *out, const cc_wire_update *update)
 {
-    put_type(out, CC_WIRE_UPDATE, update->batch ? 4 : 3);
+    put_type(out, CC_WIRE_UPDATE, (update->batch ? 4 : 3) + clock_key_count(&update->clock));
     put_integer(out, "number", update->number);
     put_integer(out, "camera", update->camera);
     put_flag(out, "finished", update->is_finished);
+    put_clock(out, &update->clock);
     if (update->batch)
         put_bin(out, "batch", update->batch, update->batch_bytes);
 }
@@ -107,6 +124,10 @@ bool cc_wire_encode(const cc_wire_message *message, cc_wire_buffer *out)
         break;
     case CC_WIRE_CAMERA:
         put_camera(&writer, &message->camera);
+        break;
+    case CC_WIRE_CLOCK:
+        put_type(&writer, message->type, clock_key_count(&message->clock));
+        put_clock(&writer, &message->clock);
         break;
     case CC_WIRE_ACK:
         put_type(&writer, message->type, 1);

@@ -6,11 +6,12 @@
 
 #include "proto/vector.h"
 
-const char *const cc_wire_type_names[] = {"unknown", "hello",  "settings", "camera", "ack", "ping",
-                                          "welcome", "update", "pong",     "error",  NULL};
+const char *const cc_wire_type_names[] = {"unknown", "hello",   "settings", "camera", "clock", "ack",
+                                          "ping",    "welcome", "update",   "pong",   "error", NULL};
 const char *const cc_wire_mesh_mode_names[] = {"auto", "view", "patches", NULL};
 const char *const cc_wire_profile_names[] = {"desktop", "uniform", "vr", NULL};
 const char *const cc_wire_form_names[] = {"ball", "rod", "affine", "exact", NULL};
+const char *const cc_wire_channel_names[] = {"translation", "rotation", "scale", NULL};
 
 cc_wire_settings cc_wire_profile_settings(cc_wire_profile profile)
 {

@@ -13,6 +13,8 @@
 #define CC_WIRE_MAX_INTEGER ((INT64_C(1) << 53) - 1) /* the largest that every client reads exactly */
 #define CC_WIRE_MAX_SIDE 16384                       /* of a screen, in pixels */
 #define CC_WIRE_MIN_TRIANGLES 1000
+#define CC_WIRE_FRAME_LIMIT (UINT32_C(1) << 18) /* frame ids are below this */
+#define CC_WIRE_MAX_CLOCK_SECONDS 1e9
 
 /* What the memory budget counts. */
 enum { CC_WIRE_VERTEX_BYTES = 32, CC_WIRE_TRIANGLE_BYTES = 12, CC_WIRE_PLACEMENT_BYTES = 96 };
@@ -38,6 +40,13 @@ typedef enum cc_wire_profile { CC_WIRE_DESKTOP, CC_WIRE_UNIFORM, CC_WIRE_VR } cc
 
 typedef enum cc_wire_form { CC_WIRE_BALL, CC_WIRE_ROD, CC_WIRE_AFFINE, CC_WIRE_EXACT } cc_wire_form;
 
+typedef enum cc_wire_channel {
+    CC_WIRE_TRANSLATION,
+    CC_WIRE_ROTATION,
+    CC_WIRE_SCALE,
+    CC_WIRE_CHANNELS
+} cc_wire_channel;
+
 typedef struct cc_wire_settings {
     double pixels, fovea_degrees, slope;
     bool sharpen;
@@ -57,6 +66,12 @@ typedef struct cc_wire_camera {
     double gaze[2];
 } cc_wire_camera;
 
+/* A client's clock for the world's animation. */
+typedef struct cc_wire_clock {
+    bool has_seconds, is_paused; /* without seconds it is not paused */
+    double seconds;
+} cc_wire_clock;
+
 typedef struct cc_wire_material {
     cc_wire_text name;
     uint8_t color[3];
@@ -72,6 +87,8 @@ typedef struct cc_wire_welcome {
     uint8_t background[3];
     const cc_wire_material *materials;
     size_t material_count;
+    bool has_duration; /* whether anything moves */
+    double duration_seconds;
 } cc_wire_welcome;
 
 typedef struct cc_wire_update {
@@ -80,6 +97,7 @@ typedef struct cc_wire_update {
     bool is_finished;
     const uint8_t *batch; /* compressed, or NULL; see cc_wire_pack_batch() and cc_wire_unpack_batch() */
     size_t batch_bytes;
+    cc_wire_clock clock; /* it has no seconds if nothing moves */
 } cc_wire_update;
 
 /* The `error` message. */
@@ -93,6 +111,7 @@ typedef enum cc_wire_type {
     CC_WIRE_HELLO,
     CC_WIRE_SETTINGS,
     CC_WIRE_CAMERA,
+    CC_WIRE_CLOCK,
     CC_WIRE_ACK,
     CC_WIRE_PING,
     CC_WIRE_WELCOME,
@@ -108,6 +127,7 @@ typedef struct cc_wire_message {
         cc_wire_settings settings;
         cc_wire_text token; /* of a hello; empty for none */
         cc_wire_camera camera;
+        cc_wire_clock clock;
         uint64_t acked_update;
         double ping_time; /* of a ping or a pong */
         cc_wire_welcome welcome;
@@ -121,6 +141,7 @@ extern const char *const cc_wire_type_names[];
 extern const char *const cc_wire_mesh_mode_names[];
 extern const char *const cc_wire_profile_names[];
 extern const char *const cc_wire_form_names[];
+extern const char *const cc_wire_channel_names[];
 
 /* A profile with the default mesh mode and budgets. CC_WIRE_DESKTOP gives every default. */
 cc_wire_settings cc_wire_profile_settings(cc_wire_profile profile);

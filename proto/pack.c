@@ -62,6 +62,16 @@ static void put_list(cc_wire_packer *packer, const char *key, const uint32_t *va
     put_run(packer, key, run);
 }
 
+/* One uint32_t member from each of an array's structures. */
+static void put_members(cc_wire_packer *packer, const char *key, const void *first, size_t stride_bytes,
+                        size_t count)
+{
+    run_writer run = start_run(packer, count);
+    for (size_t i = 0; run.at && i < count; i++)
+        run_write(&run, *(const uint32_t *)((const char *)first + i * stride_bytes));
+    put_run(packer, key, run);
+}
+
 static void put_columns(cc_wire_packer *packer, const char *key, const int32_t *rows, size_t count,
                         size_t columns)
 {
@@ -131,39 +141,39 @@ static void put_rounded_maps(cc_wire_packer *packer, const cc_wire_placement *gr
     put_run(packer, "numbers", run);
 }
 
+static void put_exact_map(msgpack_packer *out, const double origin[3], const double axis[3][3])
+{
+    uint64_t words[MAP_NUMBERS];
+    memcpy(words, origin, 3 * sizeof *words);
+    memcpy(&words[3], axis, 9 * sizeof *words);
+    for (size_t column = 0; column < MAP_NUMBERS; column++)
+        words[column] = htole64(words[column]);
+    msgpack_pack_bin_body(out, words, sizeof words);
+}
+
 static void put_exact_maps(msgpack_packer *out, const cc_wire_placement *group, size_t count)
 {
     put_string(out, "numbers");
     msgpack_pack_bin(out, count * EXACT_BYTES);
-    for (size_t i = 0; i < count; i++) {
-        uint64_t words[MAP_NUMBERS];
-        for (size_t column = 0; column < MAP_NUMBERS; column++) {
-            double value = column_value(&group[i], CC_WIRE_EXACT, column);
-            memcpy(&words[column], &value, sizeof value);
-            words[column] = htole64(words[column]);
-        }
-        msgpack_pack_bin_body(out, words, sizeof words);
-    }
+    for (size_t i = 0; i < count; i++)
+        put_exact_map(out, group[i].origin, group[i].axis);
 }
 
 static void put_group(cc_wire_packer *packer, const cc_wire_placement *group, size_t count)
 {
     cc_wire_form form = form_of_group(group, count);
-    msgpack_pack_map(&packer->out, form == CC_WIRE_EXACT ? 6 : 7);
+    bool has_frames = false;
+    for (size_t i = 0; i < count; i++)
+        has_frames |= group[i].frame != 0;
+    msgpack_pack_map(&packer->out, (form == CC_WIRE_EXACT ? 6 : 7) + has_frames);
     put_integer(&packer->out, "mesh", group->mesh);
     put_integer(&packer->out, "count", count);
     put_text(&packer->out, "form", cc_wire_text_of(cc_wire_form_names[form]));
 
-    run_writer run = start_run(packer, count);
-    for (size_t i = 0; run.at && i < count; i++)
-        run_write(&run, group[i].id);
-    put_run(packer, "ids", run);
-
-    run = start_run(packer, count);
-    for (size_t i = 0; run.at && i < count; i++)
-        run_write(&run, group[i].material);
-    put_run(packer, "materials", run);
-
+    put_members(packer, "ids", &group->id, sizeof *group, count);
+    put_members(packer, "materials", &group->material, sizeof *group, count);
+    if (has_frames)
+        put_members(packer, "frames", &group->frame, sizeof *group, count);
     if (form == CC_WIRE_EXACT)
         put_exact_maps(&packer->out, group, count);
     else
@@ -193,6 +203,108 @@ static void put_groups(cc_wire_packer *packer, const cc_wire_batch *batch)
     }
 }
 
+static void put_frame(msgpack_packer *out, const cc_wire_frame *frame)
+{
+    bool has_base = false;
+    for (int i = 0; i < 9; i++)
+        has_base |= frame->origin[i % 3] != 0 || frame->axis[i / 3][i % 3] != (i / 3 == i % 3);
+    msgpack_pack_map(out, 1 + (frame->parent != 0) + has_base);
+    put_integer(out, "id", frame->id);
+    if (frame->parent)
+        put_integer(out, "parent", frame->parent);
+    if (has_base) {
+        put_string(out, "base");
+        msgpack_pack_bin(out, EXACT_BYTES);
+        put_exact_map(out, frame->origin, frame->axis);
+    }
+}
+
+/* The group's own step, unless a value is too large for a run at that step. */
+static double step_of_curves(const cc_wire_curve *group, size_t count)
+{
+    double step = group->step;
+    for (size_t i = 0; i < count; i++)
+        for (size_t k = 0; k < group[i].key_count; k++)
+            for (size_t column = 0; column < columns_of_channel(group->channel); column++)
+                step = fmax(step, fabs(group[i].keys[k].value[column]) / (RUN_LIMIT >> 1));
+    return step;
+}
+
+static void put_key_values(cc_wire_packer *packer, const cc_wire_curve *group, size_t count, size_t total)
+{
+    double step = step_of_curves(group, count);
+    size_t columns = columns_of_channel(group->channel);
+    run_writer run = start_run(packer, total * columns);
+    for (size_t column = 0; run.at && column < columns; column++)
+        for (size_t i = 0; i < count; i++)
+            for (size_t k = 0; k < group[i].key_count; k++) {
+                double steps = group[i].keys[k].value[column] / step;
+                run_write(&run, isfinite(steps) ? llrint(steps) : 0);
+            }
+    put_number(&packer->out, "step", step);
+    put_run(packer, "values", run);
+}
+
+static void put_key_group(cc_wire_packer *packer, const cc_wire_curve *group, size_t count)
+{
+    msgpack_pack_map(&packer->out, 7);
+    put_text(&packer->out, "channel", cc_wire_text_of(cc_wire_channel_names[group->channel]));
+    put_integer(&packer->out, "count", count);
+    put_members(packer, "frames", &group->frame, sizeof *group, count);
+
+    size_t total = 0;
+    run_writer run = start_run(packer, count);
+    for (size_t i = 0; run.at && i < count; i++)
+        run_write(&run, (int64_t)group[i].key_count);
+    put_run(packer, "lengths", run);
+    for (size_t i = 0; i < count; i++)
+        total += group[i].key_count;
+
+    run = start_run(packer, total);
+    for (size_t i = 0; run.at && i < count; i++)
+        for (size_t k = 0; k < group[i].key_count; k++)
+            run_write(&run, group[i].keys[k].tick);
+    put_run(packer, "ticks", run);
+    put_key_values(packer, group, count, total);
+}
+
+static size_t end_of_key_group(const cc_wire_motion *motion, size_t start)
+{
+    const cc_wire_curve *all = motion->curves;
+    size_t end = start + 1;
+    while (end < motion->curve_count && all[end].channel == all[start].channel &&
+           all[end].step == all[start].step)
+        end++;
+    return end;
+}
+
+static void put_key_groups(cc_wire_packer *packer, const cc_wire_motion *motion)
+{
+    size_t group_count = 0;
+    for (size_t start = 0; start < motion->curve_count; start = end_of_key_group(motion, start))
+        group_count++;
+    put_string(&packer->out, "keys");
+    msgpack_pack_array(&packer->out, group_count);
+    for (size_t start = 0, end; start < motion->curve_count; start = end) {
+        end = end_of_key_group(motion, start);
+        put_key_group(packer, &motion->curves[start], end - start);
+    }
+}
+
+static void put_motion(cc_wire_packer *packer, const cc_wire_motion *motion)
+{
+    if (motion->frame_count) {
+        put_string(&packer->out, "frames");
+        msgpack_pack_array(&packer->out, motion->frame_count);
+        for (size_t i = 0; i < motion->frame_count; i++)
+            put_frame(&packer->out, &motion->frames[i]);
+    }
+    if (motion->curve_count)
+        put_key_groups(packer, motion);
+    if (motion->released_count)
+        put_list(packer, "release", motion->released, motion->released_count);
+}
+
 static void put_batch(cc_wire_packer *packer, const cc_wire_batch *batch, size_t key_count)
 {
     packer->out = start_writing(&packer->plain);
@@ -205,6 +317,7 @@ static void put_batch(cc_wire_packer *packer, const cc_wire_batch *batch, size_t
         for (size_t i = 0; i < batch->mesh_count; i++)
             put_mesh(packer, &batch->meshes[i]);
     }
+    put_motion(packer, &batch->motion);
     if (batch->placement_count)
         put_groups(packer, batch);
     if (batch->forgotten_count)
@@ -232,7 +345,8 @@ bool cc_wire_pack_batch(cc_wire_packer *packer, const cc_wire_batch *batch, cc_w
     update->batch = NULL;
     update->batch_bytes = 0;
     size_t key_count = (batch->dropped_count > 0) + (batch->mesh_count > 0) + (batch->placement_count > 0) +
-                       (batch->forgotten_count > 0);
+                       (batch->forgotten_count > 0) + (batch->motion.frame_count > 0) +
+                       (batch->motion.curve_count > 0) + (batch->motion.released_count > 0);
     if (key_count == 0)
         return true;
     put_batch(packer, batch, key_count);

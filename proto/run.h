@@ -13,6 +13,11 @@ static inline size_t columns_of(cc_wire_form form)
     return form == CC_WIRE_BALL ? 4 : form == CC_WIRE_ROD ? 7 : MAP_NUMBERS;
 }
 
+static inline size_t columns_of_channel(cc_wire_channel channel)
+{
+    return channel == CC_WIRE_ROTATION ? 4 : 3;
+}
+
 typedef struct run_writer {
     uint8_t *at; /* needs RUN_MAX_BYTES of room for each value */
     int64_t last;

@@ -1,11 +1,9 @@
 /* Inflates and reads batches. */
 #include "proto/decode.h"
 
-#include <endian.h>
 #include <string.h>
 
-#include "proto/fields.h"
-#include "proto/run.h"
+#include "proto/get.h"
 #include "proto/vector.h"
 
 enum { INFLATE_STEP_BYTES = 1 << 18 };
@@ -33,86 +31,6 @@ static bool inflate_batch(cc_wire_decoder *decoder, const cc_wire_update *update
         return cc_wire_fail(error, "the batch is not raw DEFLATE: %s",
                             stream->msg ? stream->msg : "it is cut off");
     return stream->avail_in == 0 || cc_wire_fail(error, "the batch has bytes after its DEFLATE stream");
-}
-
-static bool fail_count(const cc_fields *fields, const char *key, uint64_t count)
-{
-    return cc_wire_fail(fields->error, "\"%s\" in the %s must be a run of exactly %llu integers below 2^52",
-                        key, fields->owner, (unsigned long long)count);
-}
-
-/* Each value takes a byte or more, so after this it is safe to allocate for `count` of them. */
-static bool open_run(const cc_fields *fields, const char *key, uint64_t count, run_reader *run)
-{
-    msgpack_object bin;
-    *run = (run_reader){0};
-    if (!cc_fields_typed(fields, key, MSGPACK_OBJECT_BIN, &bin))
-        return false;
-    if (bin.via.bin.size) {
-        run->at = (const uint8_t *)bin.via.bin.ptr;
-        run->end = run->at + bin.via.bin.size;
-    }
-    return count <= bin.via.bin.size || fail_count(fields, key, count);
-}
-
-static bool close_run(const cc_fields *fields, const char *key, uint64_t count, const run_reader *run)
-{
-    return (!run->is_broken && run->at == run->end) || fail_count(fields, key, count);
-}
-
-static bool read_within(const cc_fields *fields, const char *key, run_reader *run, int64_t low, int64_t high,
-                        int64_t *value)
-{
-    *value = run_read(run);
-    return (*value >= low && *value <= high) ||
-           cc_wire_fail(fields->error, "\"%s\" in the %s must be from %lld to %lld, got %lld", key,
-                        fields->owner, (long long)low, (long long)high, (long long)*value);
-}
-
-/* A run of `count` values from 0 to `high`, or NULL. */
-static const uint32_t *read_list(const cc_fields *fields, const char *key, uint64_t count, uint32_t high)
-{
-    run_reader run;
-    uint32_t *values =
-        open_run(fields, key, count, &run) ? cc_fields_allocate(fields, count, sizeof *values) : NULL;
-    if (!values)
-        return NULL;
-    for (size_t i = 0; i < count; i++) {
-        int64_t value;
-        if (!read_within(fields, key, &run, 0, high, &value))
-            return NULL;
-        values[i] = (uint32_t)value;
-    }
-    return close_run(fields, key, count, &run) ? values : NULL;
-}
-
-/* An optional run of any length. */
-static bool read_ids(const cc_fields *fields, const char *key, const uint32_t **ids, size_t *count)
-{
-    run_reader run;
-    if (!cc_fields_find(fields, key))
-        return true;
-    if (!open_run(fields, key, 0, &run))
-        return false;
-    for (; run.at != run.end; run.at++)
-        *count += *run.at < 0x80 || run.at + 1 == run.end;
-    *ids = read_list(fields, key, *count, CC_WIRE_ID_LIMIT - 1);
-    return *ids != NULL;
-}
-
-/* Sets each reader at the top of its column, so that rows can be read with no copy in between. */
-static bool open_columns(const cc_fields *fields, const char *key, size_t rows, size_t columns,
-                         run_reader *tops)
-{
-    run_reader run;
-    if (!open_run(fields, key, (uint64_t)rows * columns, &run))
-        return false;
-    for (size_t column = 0; column < columns; column++) {
-        tops[column] = run;
-        for (size_t row = 0; row < rows; row++)
-            run_read(&run);
-    }
-    return close_run(fields, key, (uint64_t)rows * columns, &run);
 }
 
 typedef struct position_grid {
@@ -218,7 +136,7 @@ static bool read_normals(const cc_fields *fields, cc_wire_decoded_mesh *mesh)
 
 static bool read_vertex_materials(const cc_fields *fields, cc_wire_decoded_mesh *mesh)
 {
-    const uint32_t *materials = read_list(fields, "materials", mesh->vertex_count, UINT32_MAX);
+    const uint32_t *materials = read_list(fields, "materials", mesh->vertex_count, 0, UINT32_MAX);
     if (!materials)
         return false;
     for (size_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
@@ -239,18 +157,9 @@ static bool read_mesh(const cc_fields *fields, cc_wire_decoded_mesh *mesh)
         !cc_fields_uint32(fields, "triangles", 1, UINT32_MAX, &mesh->triangle_count) ||
         !read_positions(fields, mesh) || !read_normals(fields, mesh))
         return false;
-    mesh->corners = read_list(fields, "indices", (uint64_t)mesh->triangle_count * 3, mesh->vertex_count - 1);
+    mesh->corners =
+        read_list(fields, "indices", (uint64_t)mesh->triangle_count * 3, 0, mesh->vertex_count - 1);
     return mesh->corners && (!cc_fields_find(fields, "materials") || read_vertex_materials(fields, mesh));
-}
-
-/* A missing array is empty. */
-static bool read_array(const cc_fields *fields, const char *key, msgpack_object_array *array)
-{
-    msgpack_object value = {0};
-    bool is_valid =
-        !cc_fields_find(fields, key) || cc_fields_typed(fields, key, MSGPACK_OBJECT_ARRAY, &value);
-    *array = value.type == MSGPACK_OBJECT_ARRAY ? value.via.array : (msgpack_object_array){0};
-    return is_valid;
 }
 
 static bool read_meshes(const cc_fields *fields, cc_wire_decoded_batch *batch)
@@ -312,12 +221,8 @@ static bool read_exact_maps(const cc_fields *fields, cc_wire_placement *group, s
         return cc_wire_fail(fields->error, "\"numbers\" in the group must be %d bytes for each placement",
                             EXACT_BYTES);
     for (size_t i = 0; i < count; i++) {
-        uint64_t words[MAP_NUMBERS];
         double numbers[MAP_NUMBERS];
-        memcpy(words, bin.via.bin.ptr + i * EXACT_BYTES, sizeof words);
-        for (size_t column = 0; column < MAP_NUMBERS; column++)
-            words[column] = le64toh(words[column]);
-        memcpy(numbers, words, sizeof numbers);
+        read_exact_map(bin.via.bin.ptr + i * EXACT_BYTES, numbers);
         if (!set_map(fields, numbers, &group[i]))
             return false;
     }
@@ -359,13 +264,21 @@ static bool read_group(const cc_fields *fields, cc_wire_placement *group, size_t
     if (!cc_fields_uint32(fields, "mesh", 0, CC_WIRE_ID_LIMIT - 1, &mesh) ||
         !cc_fields_choice(fields, "form", cc_wire_form_names, &form))
         return false;
-    const uint32_t *ids = read_list(fields, "ids", count, CC_WIRE_ID_LIMIT - 1);
-    const uint32_t *materials = ids ? read_list(fields, "materials", count, UINT32_MAX) : NULL;
+    const uint32_t *ids = read_list(fields, "ids", count, 0, CC_WIRE_ID_LIMIT - 1);
+    const uint32_t *materials = ids ? read_list(fields, "materials", count, 0, UINT32_MAX) : NULL;
     if (!materials)
         return false;
+    bool has_frames = cc_fields_find(fields, "frames");
+    const uint32_t *frames =
+        has_frames ? read_list(fields, "frames", count, 0, CC_WIRE_FRAME_LIMIT - 1) : NULL;
+    if (has_frames && !frames)
+        return false;
     for (size_t i = 0; i < count; i++)
-        group[i] = (cc_wire_placement){
-            .id = ids[i], .mesh = mesh, .material = materials[i], .form = (cc_wire_form)form};
+        group[i] = (cc_wire_placement){.id = ids[i],
+                                       .mesh = mesh,
+                                       .material = materials[i],
+                                       .form = (cc_wire_form)form,
+                                       .frame = frames ? frames[i] : 0};
     return form == CC_WIRE_EXACT ? read_exact_maps(fields, group, count)
                                  : read_rounded_maps(fields, (cc_wire_form)form, group, count);
 }
@@ -403,7 +316,8 @@ bool cc_wire_unpack_batch(cc_wire_decoder *decoder, const cc_wire_update *update
     cc_fields fields = {.owner = "batch", .zone = &decoder->zone, .error = error};
     return inflate_batch(decoder, update, error) &&
            cc_fields_parse(&fields, decoder->plain.bytes, decoder->plain.size) &&
-           read_ids(&fields, "drop", &batch->dropped, &batch->dropped_count) && read_meshes(&fields, batch) &&
+           read_ids(&fields, "drop", 0, CC_WIRE_ID_LIMIT, &batch->dropped, &batch->dropped_count) &&
+           read_meshes(&fields, batch) && cc_fields_motion(&fields, &batch->motion) &&
            read_placements(&fields, batch) &&
-           read_ids(&fields, "forget", &batch->forgotten, &batch->forgotten_count);
+           read_ids(&fields, "forget", 0, CC_WIRE_ID_LIMIT, &batch->forgotten, &batch->forgotten_count);
 }

@@ -9,6 +9,9 @@ struct cc_update_writer {
     cc_wire_packer *packer;
     CC_LIST(cc_wire_mesh) meshes;
     CC_LIST(cc_wire_placement) placements;
+    CC_LIST(cc_wire_frame) frames;
+    CC_LIST(cc_wire_curve) curves;
+    CC_LIST(cc_wire_key) keys;
 };
 
 static cc_vec vector_of(const double numbers[3])
@@ -67,7 +70,9 @@ bool cc_translate_welcome(const cc_scene_facts *facts, const char *file_name, cc
                                .camera.fov_degrees = facts->camera.fov_degrees,
                                .has_bounds = !cc_box_is_empty(&facts->bounds),
                                .materials = materials,
-                               .material_count = facts->material_count};
+                               .material_count = facts->material_count,
+                               .has_duration = facts->mover_count > 0,
+                               .duration_seconds = facts->duration};
     put_vector(welcome.up, facts->up);
     put_vector(welcome.camera.eye, facts->camera.eye);
     put_vector(welcome.camera.look, facts->camera.look);
@@ -96,6 +101,9 @@ void cc_update_writer_free(cc_update_writer *writer)
     cc_wire_packer_free(writer->packer);
     free(writer->meshes.items);
     free(writer->placements.items);
+    free(writer->frames.items);
+    free(writer->curves.items);
+    free(writer->keys.items);
     free(writer);
 }
 
@@ -116,6 +124,13 @@ static cc_wire_mesh wire_mesh(const cc_new_mesh *added)
     return wire;
 }
 
+static void put_map(double axis[3][3], double origin[3], const cc_affine *map)
+{
+    for (int i = 0; i < 3; i++)
+        put_vector(axis[i], map->axis[i]);
+    put_vector(origin, map->origin);
+}
+
 static cc_wire_placement wire_placement(const cc_placement *placement)
 {
     static const cc_wire_form forms[] = {[CC_FORM_BALL] = CC_WIRE_BALL,
@@ -126,18 +141,56 @@ static cc_wire_placement wire_placement(const cc_placement *placement)
                               .mesh = placement->mesh,
                               .material = placement->material,
                               .form = forms[placement->form],
-                              .step = placement->step};
-    for (int axis = 0; axis < 3; axis++)
-        put_vector(wire.axis[axis], placement->world_from_mesh.axis[axis]);
-    put_vector(wire.origin, placement->world_from_mesh.origin);
+                              .step = placement->step,
+                              .frame = placement->frame};
+    put_map(wire.axis, wire.origin, &placement->world_from_mesh);
     return wire;
+}
+
+/* Writes the curve's keys at `keys`. */
+static cc_wire_curve wire_curve(const cc_delta *delta, const cc_curve *curve, cc_wire_key *keys)
+{
+    static const cc_wire_channel channels[] = {
+        [CC_TRANSLATION] = CC_WIRE_TRANSLATION, [CC_ROTATION] = CC_WIRE_ROTATION, [CC_SCALE] = CC_WIRE_SCALE};
+    for (uint32_t i = 0; i < curve->key_count; i++) {
+        const cc_key *key = &delta->keys[curve->first_key + i];
+        keys[i].tick = key->tick;
+        memcpy(keys[i].value, key->value.at, sizeof keys[i].value);
+    }
+    return (cc_wire_curve){curve->frame, channels[curve->channel], curve->step, keys, curve->key_count};
+}
+
+/* False when memory runs out. */
+static bool translate_motion(cc_update_writer *writer, const cc_delta *delta, cc_wire_motion *motion)
+{
+    size_t key_count = 0;
+    for (size_t i = 0; i < delta->curve_count; i++)
+        key_count += delta->curves[i].key_count;
+    if (!cc_list_reserve(&writer->frames, delta->frame_count) ||
+        !cc_list_reserve(&writer->curves, delta->curve_count) || !cc_list_reserve(&writer->keys, key_count))
+        return false;
+    for (size_t i = 0; i < delta->frame_count; i++) {
+        cc_wire_frame *frame = &writer->frames.items[i];
+        *frame = (cc_wire_frame){.id = delta->frames[i].id, .parent = delta->frames[i].parent};
+        put_map(frame->axis, frame->origin, &delta->frames[i].base);
+    }
+    for (size_t i = 0, first = 0; i < delta->curve_count; first += delta->curves[i++].key_count)
+        writer->curves.items[i] = wire_curve(delta, &delta->curves[i], &writer->keys.items[first]);
+    *motion = (cc_wire_motion){.frames = writer->frames.items,
+                               .frame_count = delta->frame_count,
+                               .curves = writer->curves.items,
+                               .curve_count = delta->curve_count,
+                               .released = delta->released,
+                               .released_count = delta->released_count};
+    return true;
 }
 
 bool cc_translate_update(cc_update_writer *writer, uint64_t number, const cc_step_result *result,
                          cc_wire_buffer *out, cc_wire_error *error)
 {
     const cc_delta *delta = &result->delta;
-    if (!cc_list_reserve(&writer->meshes, delta->mesh_count) ||
+    cc_wire_motion motion;
+    if (!translate_motion(writer, delta, &motion) || !cc_list_reserve(&writer->meshes, delta->mesh_count) ||
         !cc_list_reserve(&writer->placements, delta->placement_count))
         return cc_wire_fail(error, CC_OUT_OF_MEMORY_REASON);
     for (size_t i = 0; i < delta->mesh_count; i++)
@@ -151,10 +204,13 @@ bool cc_translate_update(cc_update_writer *writer, uint64_t number, const cc_ste
                                  .meshes = writer->meshes.items,
                                  .mesh_count = delta->mesh_count,
                                  .placements = writer->placements.items,
-                                 .placement_count = delta->placement_count};
+                                 .placement_count = delta->placement_count,
+                                 .motion = motion};
     cc_wire_message message = {
-        CC_WIRE_UPDATE,
-        .update = {.number = number, .camera = result->view_id, .is_finished = result->is_finished}};
+        CC_WIRE_UPDATE, .update = {.number = number,
+                                   .camera = result->view_id,
+                                   .is_finished = result->is_finished,
+                                   .clock = {result->has_clock, result->is_paused, result->world_seconds}}};
     return cc_wire_pack_batch(writer->packer, &batch, &message.update, error) &&
            (cc_wire_encode(&message, out) || cc_wire_fail(error, CC_OUT_OF_MEMORY_REASON));
 }

@@ -100,6 +100,16 @@ const placed = (first, second) => [
 const ballsSeen = placed([1, 2, -3, 0.5, 0, 0, 0, 0.5, 0, 0, 0, 0.5], [2 ** 38, 0, 0.25, 10, 0, 0, 0, 10, 0, 0, 0, 10]);
 // Z = (3, 0, 4) takes H = y, and H x Z = (4, 0, -3). Z = (0, 4, 3) takes H = z, and H x Z = (-4, 0, 0).
 const rodsSeen = placed([1, 2, 3, 4, 0, -3, 0, 5, 0, 3, 0, 4], [0, 0, 0, -2, 0, 0, 0, -1.2, 1.6, 0, 4, 3]);
+const turning = { channel: "rotation", count: 2, frames: run([1, 2 ** 18 - 1]), lengths: run([2, 1]), ticks: run([50, 75, 3]),
+  step: 0.25, values: run([0, 0, 2, 0, 0, -2, 0, 4, 2, 4, 0, 2]) };
+const turningSeen = [
+  { frame: 1, channel: "rotation", ticks: [50, 75], values: [0, 0, 0, 1, 0, 0, 1, 0] },
+  { frame: 2 ** 18 - 1, channel: "rotation", ticks: [3], values: [0.5, -0.5, 0.5, 0.5] },
+];
+const sliding = { channel: "translation", count: 1, frames: run([7]), lengths: run([2]), ticks: run([0, 5e10]),
+  step: 0.5, values: run([2, 2 ** 41, 4, 0, -6, 1]) };
+const slidingSeen = { frame: 7, channel: "translation", ticks: [0, 5e10], values: [1, 2, -3, 2 ** 40, 0, 0.5] };
+const identity = [0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1];
 const extra = { later: [{ deep: [null, -1, 2.5, "x", 2 ** 40] }], blob: new Uint8Array(3), ext: new ExtData(7, new Uint8Array(4)) };
 
 const messages = [
@@ -111,6 +121,9 @@ const messages = [
   good("camera with no gaze", "client", { type: "camera", id: 2 ** 32 - 1, time: -1, ...pose, size: [1, 16384] },
     { ...camera, id: 2 ** 32 - 1, time: -1, size: [1, 16384], gaze: [0.5, 0.5] }),
   good("camera with unknown keys", "client", { ...extra, ...camera }, camera),
+  good("clock, paused", "client", { type: "clock", time: 2.75, paused: true }),
+  good("clock, running", "client", { type: "clock", time: 1e9 }, { type: "clock", time: 1e9, paused: false }),
+  good("clock of the server's", "client", { type: "clock", paused: true }, { type: "clock" }),
   good("ack", "client", { type: "ack", update: 70000 }),
   { name: "ack with its integer as a float32", from: "client", hex: "82a474797065a361636ba6757064617465ca40400000", message: { type: "ack", update: 3 } },
   good("ping", "client", { type: "ping", time: 1234.5678 }),
@@ -118,11 +131,21 @@ const messages = [
   good("welcome", "server", welcome),
   good("welcome with no bounds", "server", { ...welcome, name: "", bounds: null }),
   good("welcome with unknown keys", "server", { ...welcome, ...extra, materials: [{ ...steel, ...extra }, lamp] }, welcome),
+  good("welcome to a world that moves", "server", { ...welcome, duration: 12.5 }),
   good("pong", "server", { type: "pong", time: 1234.5678 }),
   good("error", "server", { type: "error", reason: "The server is full.", retry: true }),
   good("error with no retry", "server", { type: "error", reason: "No." }, { type: "error", reason: "No.", retry: false }),
   good("unknown type from a server", "server", { type: "weather", ...extra }, null),
   good("update with no batch", "server", { type: "update", number: 3, camera: 9, finished: true }),
+  good("update with a time", "server", { ...update, time: 3.21 }, { ...update, time: 3.21, paused: false }),
+  good("update while paused", "server", { ...update, time: 0, paused: true }),
+  goodBatch("frames", { frames: [{ id: 1 }, { id: 2 ** 18 - 1, parent: 1, base: doubles(precise), ...extra }] },
+    { frames: [{ id: 1, parent: 0, base: identity }, { id: 2 ** 18 - 1, parent: 1, base: precise }] }),
+  goodBatch("keys", { keys: [sliding, turning, { ...sliding, channel: "scale" }] },
+    { keys: [slidingSeen, ...turningSeen, { ...slidingSeen, channel: "scale" }] }),
+  goodBatch("placements in frames", { place: [{ ...balls, frames: run([7, 0]) }] },
+    { placements: [{ ...ballsSeen[0], frame: 7 }, ballsSeen[1]] }),
+  goodBatch("release", { release: run([9, 1]) }, { release: [9, 1] }),
   goodBatch("empty batch", {}, {}),
   goodBatch("drop and forget", { drop: run([3, 2, 200]), forget: run([0, 2 ** 24 - 1]) }, { drop: [3, 2, 200], forget: [0, 2 ** 24 - 1] }),
   goodBatch("mesh", { meshes: [quad] }, { meshes: [quadSeen] }),
@@ -172,6 +195,25 @@ const malformed = [
   badBatch("too many indices", { meshes: [{ ...quad, triangles: 1 }] }, "indices"),
   badBatch("index past the vertices", { meshes: [{ ...quad, indices: run([0, 1, 2, 0, 2, 4]) }] }, "indices"),
   badBatch("normal past normal_max", { meshes: [{ ...quad, normal_max: 3 }] }, "normals"),
+  bad("clock before 0", "client", { type: "clock", time: -1 }, "time"),
+  bad("clock paused by a number", "client", { type: "clock", time: 1, paused: 1 }, "paused"),
+  bad("negative duration", "server", { ...welcome, duration: -1 }, "duration"),
+  bad("update at an infinite time", "server", { ...update, time: Infinity }, "time"),
+  badBatch("frame id 0", { frames: [{ id: 0 }] }, "id"),
+  badBatch("frame id of 2^18", { frames: [{ id: 2 ** 18 }] }, "id"),
+  badBatch("frame that is its own parent", { frames: [{ id: 3, parent: 3 }] }, "parent"),
+  badBatch("base cut short", { frames: [{ id: 1, base: doubles([1, 2, 3]) }] }, "base"),
+  badBatch("NaN in a base", { frames: [{ id: 1, base: doubles([NaN, ...precise.slice(1)]) }] }, "base"),
+  badBatch("unknown channel", { keys: [{ ...sliding, channel: "colour" }] }, "channel"),
+  badBatch("keys for the world", { keys: [{ ...sliding, frames: run([0]) }] }, "frames"),
+  badBatch("frame with no keys", { keys: [{ ...turning, lengths: run([3, 0]) }] }, "lengths"),
+  badBatch("frame that declares 2^31 keys", { keys: [{ ...sliding, lengths: run([2 ** 31]) }] }, "ticks"),
+  badBatch("ticks that do not rise", { keys: [{ ...sliding, ticks: run([4, 4]) }] }, "ticks"),
+  badBatch("too few values", { keys: [{ ...sliding, channel: "rotation" }] }, "values"),
+  badBatch("values that overflow", { keys: [{ ...sliding, step: 1e308 }] }, "values"),
+  badBatch("rotation of no length", { keys: [{ ...turning, values: run(Array(12).fill(0)) }] }, "values"),
+  badBatch("too few frames in a group", { place: [{ ...balls, frames: run([7]) }] }, "frames"),
+  badBatch("release of the world", { release: run([0]) }, "release"),
   badBatch("unknown form", { place: [{ ...balls, form: "cube" }] }, "form"),
   badBatch("too few numbers", { place: [{ ...balls, form: "rod" }] }, "numbers"),
   badBatch("exact numbers cut short", { place: [{ ...exact, numbers: doubles(precise) }] }, "numbers"),

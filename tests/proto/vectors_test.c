@@ -26,10 +26,10 @@ static const yaml_node_t *member(const yaml_node_t *map, const char *key)
     return value;
 }
 
-/* JSON's null has no items. */
+/* JSON's null has no items, and nor has a missing list. */
 static size_t length(const yaml_node_t *list)
 {
-    return list->type == YAML_SEQUENCE_NODE
+    return list && list->type == YAML_SEQUENCE_NODE
                ? (size_t)(list->data.sequence.items.top - list->data.sequence.items.start)
                : 0;
 }
@@ -102,6 +102,22 @@ static void expect_camera(const yaml_node_t *map, const cc_wire_camera *camera)
     expect_list(member(map, "gaze"), camera->gaze, 2);
 }
 
+static void expect_optional(const yaml_node_t *map, const char *key, bool is_there, double actual)
+{
+    assert_int_equal(is_there, find(map, key) != NULL);
+    if (is_there)
+        expect_number(map, key, actual);
+}
+
+static void expect_clock(const yaml_node_t *map, const cc_wire_clock *clock)
+{
+    expect_optional(map, "time", clock->has_seconds, clock->seconds);
+    if (clock->has_seconds)
+        expect_flag(map, "paused", clock->is_paused);
+    else
+        assert_false(clock->is_paused);
+}
+
 static void expect_welcome(const yaml_node_t *map, const cc_wire_welcome *welcome)
 {
     const yaml_node_t *bounds = member(map, "bounds"), *materials = member(map, "materials");
@@ -109,6 +125,7 @@ static void expect_welcome(const yaml_node_t *map, const cc_wire_welcome *welcom
     expect_list(member(map, "up"), welcome->up, 3);
     expect_pose(member(map, "camera"), &welcome->camera);
     expect_list(member(map, "background"), welcome->background, 3);
+    expect_optional(map, "duration", welcome->has_duration, welcome->duration_seconds);
     assert_int_equal(welcome->has_bounds, length(bounds) == 2);
     if (welcome->has_bounds) {
         expect_list(item(bounds, 0), welcome->low, 3);
@@ -139,6 +156,9 @@ static void expect_message(const yaml_node_t *map, const cc_wire_message *messag
     case CC_WIRE_CAMERA:
         expect_camera(map, &message->camera);
         break;
+    case CC_WIRE_CLOCK:
+        expect_clock(map, &message->clock);
+        break;
     case CC_WIRE_ACK:
         expect_number(map, "update", (double)message->acked_update);
         break;
@@ -153,6 +173,7 @@ static void expect_message(const yaml_node_t *map, const cc_wire_message *messag
         expect_number(map, "number", (double)message->update.number);
         expect_number(map, "camera", message->update.camera);
         expect_flag(map, "finished", message->update.is_finished);
+        expect_clock(map, &message->update.clock);
         break;
     case CC_WIRE_ERROR:
         expect_text(map, "reason", message->error.reason);
@@ -173,18 +194,54 @@ static void expect_mesh(const yaml_node_t *map, const cc_wire_decoded_mesh *mesh
     expect_list(member(map, "materials"), mesh->materials, mesh->materials ? mesh->vertex_count : 0);
 }
 
+static void expect_map(const yaml_node_t *list, const double origin[3], const double axis[3][3])
+{
+    for (size_t i = 0; i < 12; i++)
+        assert_near(i < 3 ? origin[i] : axis[i / 3 - 1][i % 3], number_at(list, i), 1e-12);
+}
+
 static void expect_placement(const yaml_node_t *map, const cc_wire_placement *placement)
 {
     expect_number(map, "id", placement->id);
     expect_number(map, "mesh", placement->mesh);
     expect_number(map, "material", placement->material);
-    for (size_t i = 0; i < 12; i++)
-        assert_near(i < 3 ? placement->origin[i] : placement->axis[i / 3 - 1][i % 3],
-                    number_at(member(map, "map"), i), 1e-12);
+    expect_optional(map, "frame", placement->frame != 0, placement->frame);
+    expect_map(member(map, "map"), placement->origin, placement->axis);
+}
+
+static void expect_curve(const yaml_node_t *map, const cc_wire_curve *curve)
+{
+    size_t columns = curve->channel == CC_WIRE_ROTATION ? 4 : 3;
+    expect_number(map, "frame", curve->frame);
+    assert_string_equal(cc_wire_channel_names[curve->channel], text(map, "channel"));
+    assert_int_equal(curve->key_count, length(member(map, "ticks")));
+    for (size_t i = 0; i < curve->key_count * columns; i++) {
+        const cc_wire_key *key = &curve->keys[i / columns];
+        assert_near((double)key->tick, number_at(member(map, "ticks"), i / columns), 0);
+        assert_near(key->value[i % columns], number_at(member(map, "values"), i), 0);
+    }
+}
+
+static void expect_motion(const yaml_node_t *map, const cc_wire_motion *motion)
+{
+    assert_int_equal(motion->frame_count, length(find(map, "frames")));
+    for (size_t i = 0; i < motion->frame_count; i++) {
+        const yaml_node_t *frame = item(member(map, "frames"), i);
+        expect_number(frame, "id", motion->frames[i].id);
+        expect_number(frame, "parent", motion->frames[i].parent);
+        expect_map(member(frame, "base"), motion->frames[i].origin, motion->frames[i].axis);
+    }
+    assert_int_equal(motion->curve_count, length(find(map, "keys")));
+    for (size_t i = 0; i < motion->curve_count; i++)
+        expect_curve(item(member(map, "keys"), i), &motion->curves[i]);
+    assert_int_equal(motion->released_count, length(find(map, "release")));
+    if (motion->released_count)
+        expect_list(member(map, "release"), motion->released, motion->released_count);
 }
 
 static void expect_batch(const yaml_node_t *map, const cc_wire_decoded_batch *batch)
 {
+    expect_motion(map, &batch->motion);
     expect_list(member(map, "drop"), batch->dropped, batch->dropped_count);
     expect_list(member(map, "forget"), batch->forgotten, batch->forgotten_count);
     assert_int_equal(batch->mesh_count, length(member(map, "meshes")));
