@@ -1,8 +1,15 @@
 #include "formats/import/blob.h"
 
-enum { LEAST_VOXELS = 12, SETTLING_ROUNDS = 4, BY_COLOR = 3, WAYS_TO_SPLIT };
+enum { PROBES = 400, ROUNDS = 14, MOVES = 9 };
 
-static const double wrong_color_misfit = 5;
+/* What a cell within the shape is worth, beside 1 for a member. */
+static const double worth_outside = -0.8, worth_of_other_color = -0.3, worth_of_others = -0.02;
+
+typedef struct fitter {
+    const cc_voxels *solid;
+    uint32_t group;
+    cc_vec in_ball[PROBES], in_rod[PROBES]; /* evenly spread, within a radius of 1 */
+} fitter;
 
 /* Jacobi's method: turns pairs of axes until the symmetric matrix has nothing off its diagonal. */
 static void diagonalise(const cc_affine *matrix, cc_vec axes[3])
@@ -18,36 +25,131 @@ static void diagonalise(const cc_affine *matrix, cc_vec axes[3])
     }
 }
 
-/* The centre, axes and deviations. */
-static cc_blob measure(cc_voxel *voxels, size_t count)
+/* The ellipsoid with the voxels' own centre and second moments, longest along z. */
+static cc_blob first_guess(cc_voxel *const *voxels, size_t count)
 {
-    cc_blob blob = {.voxels = voxels, .count = count, .frame = CC_IDENTITY};
+    cc_blob blob = {.bone = voxels[0]->bone, .color = voxels[0]->color};
     double share = 1 / (double)count;
-    for (size_t i = 0; i < count; i++)
-        blob.frame.origin = cc_add_scaled(blob.frame.origin, voxels[i].at, share);
+    size_t votes[CC_MOST_COLORS] = {0};
+    for (size_t i = 0; i < count; i++) {
+        blob.frame.origin = cc_add_scaled(blob.frame.origin, voxels[i]->at, share);
+        if ((votes[voxels[i]->color] += voxels[i]->is_surface) > votes[blob.color])
+            blob.color = voxels[i]->color;
+    }
     cc_affine spread = cc_affine_scaling(cc_scale(cc_vec_of(1, 1, 1), 1.0 / 12)); /* that of one cell */
     for (size_t i = 0; i < count; i++) {
-        cc_vec offset = cc_sub(voxels[i].at, blob.frame.origin);
+        cc_vec offset = cc_sub(voxels[i]->at, blob.frame.origin);
         for (int j = 0; j < 3; j++)
             spread.axis[j] = cc_add_scaled(spread.axis[j], offset, offset.at[j] * share);
     }
-    cc_vec axes[3] = {{{1, 0, 0}}, {{0, 1, 0}}, {{0, 0, 1}}}, deviations;
+    cc_vec axes[3] = {{{1, 0, 0}}, {{0, 1, 0}}, {{0, 0, 1}}}, radii;
     diagonalise(&spread, axes);
     int longest = 0;
     for (int i = 0; i < 3; i++) {
-        deviations.at[i] = sqrt(cc_dot(axes[i], cc_affine_direction(&spread, axes[i])));
-        longest = deviations.at[i] > deviations.at[longest] ? i : longest;
+        radii.at[i] = sqrt(5 * cc_dot(axes[i], cc_affine_direction(&spread, axes[i])));
+        longest = radii.at[i] > radii.at[longest] ? i : longest;
     }
     for (int i = 0; i < 3; i++) {
         blob.frame.axis[i] = axes[(longest + 1 + i) % 3];
-        blob.deviations.at[i] = deviations.at[(longest + 1 + i) % 3];
+        blob.radii.at[i] = radii.at[(longest + 1 + i) % 3];
     }
     return blob;
 }
 
-static cc_vec local_point(const cc_blob *blob, const cc_voxel *voxel)
+/* Roberts's additive sequence, in pairs of opposite points so that it favours no side. */
+static void spread_probes(fitter *job)
 {
-    return cc_affine_gradient(&blob->frame, cc_sub(voxel->at, blob->frame.origin));
+    const cc_vec step = {{0.8191725134, 0.6710436067, 0.5497004779}};
+    for (int n = 1, balls = 0, rods = 0; balls < PROBES; n++) {
+        cc_vec at;
+        for (int i = 0; i < 3; i++)
+            at.at[i] = 2 * fmod(0.5 + n * step.at[i], 1) - 1;
+        for (int sign = -1; sign <= 1; sign += 2) {
+            if (cc_dot(at, at) < 1)
+                job->in_ball[balls++] = cc_scale(at, sign);
+            if (at.x * at.x + at.y * at.y < 1 && rods < PROBES)
+                job->in_rod[rods++] = cc_scale(at, sign);
+        }
+    }
+}
+
+/* The mean worth of the probes, once stretched by `radii` and moved away from z = 0 by `gap`. */
+static double mean_worth(const fitter *job, const cc_blob *blob, const cc_vec *probes, cc_vec radii,
+                         double gap)
+{
+    double sum = 0;
+    for (int i = 0; i < PROBES; i++) {
+        cc_vec at = {{probes[i].x * radii.x, probes[i].y * radii.y,
+                      probes[i].z * radii.z + copysign(gap, probes[i].z)}};
+        const cc_voxel *voxel = cc_voxel_at(job->solid, cc_affine_point(&blob->frame, at));
+        sum += !voxel                                             ? worth_outside
+               : voxel->group == job->group                       ? 1
+               : voxel->is_surface && voxel->color != blob->color ? worth_of_other_color
+                                                                  : worth_of_others;
+    }
+    return sum / PROBES;
+}
+
+static double worth_of(const fitter *job, const cc_blob *blob)
+{
+    cc_vec radii = blob->radii, rod = {{radii.x, radii.y, blob->half_height}};
+    double worth = 4.0 / 3 * radii.z * mean_worth(job, blob, job->in_ball, radii, rod.z);
+    if (rod.z > 0)
+        worth += 2 * rod.z * mean_worth(job, blob, job->in_rod, rod, 0);
+    return worth * radii.x * radii.y;
+}
+
+/* Moves 0 to 2 stretch the shape along an axis, 3 to 5 shift it, and 6 to 8 turn it. */
+static cc_blob moved(cc_blob blob, int move, double by)
+{
+    int axis = move % 3;
+    cc_vec *axes = blob.frame.axis, *a = &axes[(axis + 1) % 3], *b = &axes[(axis + 2) % 3];
+    double reach = blob.radii.at[axis] + (axis == 2 ? blob.half_height : 0);
+    if (move == 2 && blob.half_height > 0) {
+        blob.half_height = cc_max(blob.half_height + by * reach, 1);
+    } else if (move < 3) {
+        blob.radii.at[axis] = cc_max(reach * (1 + by), 1);
+    } else if (move < 6) {
+        blob.frame.origin = cc_add_scaled(blob.frame.origin, axes[axis], by * reach / 2);
+    } else {
+        cc_vec turned = cc_add_scaled(cc_scale(*a, cos(by)), *b, sin(by));
+        *b = cc_add_scaled(cc_scale(*b, cos(by)), *a, -sin(by));
+        *a = turned;
+    }
+    if (blob.half_height > 0)
+        blob.radii.z = sqrt(blob.radii.x * blob.radii.y);
+    return blob;
+}
+
+/* Climbs by ever smaller steps, and returns the worth reached. */
+static double improve(const fitter *job, cc_blob *blob)
+{
+    double best = worth_of(job, blob), step = 0.3;
+    for (int round = 0; round < ROUNDS; round++) {
+        for (int trial = 0; trial < 2 * MOVES; trial++) {
+            cc_blob other = moved(*blob, trial / 2, trial % 2 ? -step : step);
+            double worth = worth_of(job, &other);
+            if (worth > best) {
+                best = worth;
+                *blob = other;
+            }
+        }
+        step *= 0.84;
+    }
+    return best;
+}
+
+cc_blob cc_blob_fit(const cc_voxels *solid, cc_voxel *const *members, size_t count)
+{
+    fitter job = {.solid = solid, .group = members[0]->group};
+    spread_probes(&job);
+    cc_blob ellipsoid = first_guess(members, count), capsule = ellipsoid;
+    double thickness = sqrt(ellipsoid.radii.x * ellipsoid.radii.y), worth = improve(&job, &ellipsoid);
+    capsule.half_height = 0.8 * (capsule.radii.z - thickness);
+    if (capsule.half_height < 0.3 * thickness)
+        return ellipsoid;
+    capsule.radii = cc_scale(cc_vec_of(capsule.radii.x, capsule.radii.y, thickness), 0.9);
+    return improve(&job, &capsule) > 1.02 * worth ? capsule : ellipsoid;
 }
 
 static cc_vec divided(cc_vec a, cc_vec by)
@@ -55,101 +157,12 @@ static cc_vec divided(cc_vec a, cc_vec by)
     return cc_vec_of(a.x / by.x, a.y / by.y, a.z / by.z);
 }
 
-/* Distances are estimated from the value and gradient of the shape's equation. */
-static double shape_misfit(const cc_blob *blob)
+/* From the value and the gradient of the shape's equation. */
+double cc_blob_distance(const cc_blob *blob, cc_vec point)
 {
-    double sum = 0;
-    for (size_t i = 0; i < blob->count; i++) {
-        if (!blob->voxels[i].is_surface)
-            continue;
-        cc_vec at = local_point(blob, &blob->voxels[i]);
-        at.z -= cc_clamp(at.z, -blob->half_height, blob->half_height);
-        cc_vec scaled = divided(at, blob->radii);
-        double level = cc_length(scaled), slope = cc_length(divided(scaled, blob->radii));
-        double distance = slope > 0 ? level * (level - 1) / slope + 0.5 : 0; /* skin is at a cell's centre */
-        sum += distance * distance;
-    }
-    return sum;
-}
-
-cc_blob cc_blob_fit(cc_voxel *voxels, size_t count)
-{
-    /* A solid ellipsoid's radii are sqrt(5) deviations. A rod's are 2, and its half length sqrt(3); a
-     * capsule goes further, so that its round ends overlap those of its neighbours. */
-    cc_blob ellipsoid = measure(voxels, count), capsule = ellipsoid;
-    cc_vec deviations = ellipsoid.deviations;
-    ellipsoid.radii = cc_scale(deviations, sqrt(5));
-    ellipsoid.radii.z *= 1.08;
-    ellipsoid.misfit = shape_misfit(&ellipsoid);
-    capsule.radii = cc_scale(cc_vec_of(deviations.x, deviations.y, cc_max(deviations.x, deviations.y)), 2);
-    capsule.half_height = sqrt(3) * deviations.z - 0.4 * capsule.radii.z;
-    capsule.misfit = shape_misfit(&capsule);
-    cc_blob best = capsule.misfit < 1.3 * ellipsoid.misfit ? capsule : ellipsoid;
-    size_t votes[CC_MOST_COLORS] = {0}, total = 0;
-    for (size_t i = 0; i < count; i++) {
-        votes[voxels[i].color] += voxels[i].is_surface;
-        total += voxels[i].is_surface;
-    }
-    best.color = voxels[0].color;
-    for (int i = 0; i < CC_MOST_COLORS; i++)
-        best.color = votes[i] > votes[best.color] ? i : best.color;
-    best.misfit += wrong_color_misfit * (double)(total - votes[best.color]);
-    return best;
-}
-
-/* The square of how far out the voxel lies, in deviations. */
-static double remoteness(const cc_blob *blob, const cc_voxel *voxel)
-{
-    cc_vec scaled = divided(local_point(blob, voxel), blob->deviations);
-    return cc_dot(scaled, scaled);
-}
-
-static double log_density(const cc_blob *blob)
-{
-    return log((double)blob->count / (blob->deviations.x * blob->deviations.y * blob->deviations.z));
-}
-
-/* Moves the first half's voxels to the front and counts them. With `halves`, each voxel goes to the one
- * that is likelier to hold it, taking each as a normal distribution. */
-static size_t partition(const cc_blob *blob, int way, const cc_blob *halves)
-{
-    double lead = halves ? 2 * (log_density(&halves[0]) - log_density(&halves[1])) : 0;
-    size_t count = 0;
-    for (size_t i = 0; i < blob->count; i++) {
-        cc_voxel voxel = blob->voxels[i];
-        bool is_first = halves ? remoteness(&halves[0], &voxel) - remoteness(&halves[1], &voxel) < lead
-                        : way == BY_COLOR ? voxel.color == blob->color
-                                          : local_point(blob, &voxel).at[way] < 0;
-        if (is_first) {
-            blob->voxels[i] = blob->voxels[count];
-            blob->voxels[count++] = voxel;
-        }
-    }
-    return count;
-}
-
-static bool split_by(const cc_blob *blob, int way, cc_blob halves[2])
-{
-    int rounds = way == BY_COLOR ? 1 : SETTLING_ROUNDS;
-    for (int round = 0; round <= rounds; round++) {
-        size_t count = partition(blob, way, round ? halves : NULL);
-        if (count < LEAST_VOXELS || blob->count - count < LEAST_VOXELS)
-            return false;
-        cc_blob (*describe)(cc_voxel *, size_t) = round == rounds ? cc_blob_fit : measure;
-        halves[0] = describe(blob->voxels, count);
-        halves[1] = describe(blob->voxels + count, blob->count - count);
-    }
-    return true;
-}
-
-bool cc_blob_split(const cc_blob *blob, cc_blob halves[2])
-{
-    int best = -1;
-    double least = INFINITY;
-    for (int way = 0; way < WAYS_TO_SPLIT; way++)
-        if (split_by(blob, way, halves) && halves[0].misfit + halves[1].misfit < least) {
-            least = halves[0].misfit + halves[1].misfit;
-            best = way;
-        }
-    return best >= 0 && split_by(blob, best, halves);
+    cc_vec at = cc_affine_gradient(&blob->frame, cc_sub(point, blob->frame.origin));
+    at.z -= cc_clamp(at.z, -blob->half_height, blob->half_height);
+    cc_vec scaled = divided(at, blob->radii);
+    double level = cc_length(scaled), slope = cc_length(divided(scaled, blob->radii));
+    return slope > 0 ? level * (level - 1) / slope : -1;
 }

@@ -5,20 +5,19 @@
 #include "formats/import/voxels.h"
 
 typedef struct cc_blob {
-    cc_voxel *voxels;
-    size_t count;
-    cc_affine frame;   /* a rotation about the voxels' centre; z is their longest direction */
-    cc_vec deviations; /* of the voxels, along each axis */
+    cc_affine frame; /* a rotation and a shift */
     cc_vec radii;
-    double half_height; /* of a capsule's straight part; 0 for an ellipsoid */
+    double half_height; /* of a capsule's straight part, along z; 0 for an ellipsoid */
+    uint32_t bone;
     uint8_t color;
-    double misfit; /* summed over the skin: squared distance from the shape, and wrong colour */
 } cc_blob;
 
-/* `count` is at least 1. */
-cc_blob cc_blob_fit(cc_voxel *voxels, size_t count);
+/* The shape that covers most of `members`, which are one whole group and at least one, while it sticks out
+ * of the solid least. It may sink into the rest of the solid, so that neighbours overlap and hide their
+ * joints. */
+cc_blob cc_blob_fit(const cc_voxels *solid, cc_voxel *const *members, size_t count);
 
-/* Reorders the voxels so that the two halves that fit best each have a run. False if it cannot be split. */
-bool cc_blob_split(const cc_blob *blob, cc_blob halves[2]);
+/* An estimate, which is negative inside. */
+double cc_blob_distance(const cc_blob *blob, cc_vec point);
 
 #endif

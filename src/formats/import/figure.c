@@ -2,56 +2,27 @@
 
 #include "formats/import/blob.h"
 
-#include <stdlib.h>
+enum { MOST_DETAILS = 14, LEAST_VOXELS = 6 };
 
-enum { MOST_SPLITS = 28, LEAST_VOXELS_OF_A_BONE = 4 };
+/* In cells: a voxel is left out when it is this far from every shape, and one of the wrong colour counts so.
+ */
+static const double least_gap = 0.7, wrong_color_gap = 1.2;
 
-/* A split must mend this share of what one shape for each bone gets wrong. */
-static const double least_gain = 0.004;
+/* A detail must mend this much squared distance for each voxel of the skin. */
+static const double least_need = 0.012;
 
-typedef struct piece {
-    cc_blob whole, halves[2];
-    double gain; /* from splitting it */
-} piece;
+typedef struct voxel_gaps {
+    double any, same_color; /* to the nearest shape */
+    bool is_spent;          /* a detail has been fitted to it */
+} voxel_gaps;
 
-static int by_bone(const void *a, const void *b)
-{
-    uint32_t first = ((const cc_voxel *)a)->bone, second = ((const cc_voxel *)b)->bone;
-    return (first > second) - (first < second);
-}
-
-static piece piece_of(cc_blob blob)
-{
-    piece made = {.whole = blob};
-    if (cc_blob_split(&blob, made.halves))
-        made.gain = blob.misfit - made.halves[0].misfit - made.halves[1].misfit;
-    return made;
-}
-
-static size_t cut_pieces(cc_voxels *solid, piece *pieces)
-{
-    qsort(solid->items, solid->count, sizeof *solid->items, by_bone);
-    size_t count = 0;
-    double misfit = 0;
-    for (size_t start = 0, end = 0; start < solid->count; start = end) {
-        while (end < solid->count && solid->items[end].bone == solid->items[start].bone)
-            end++;
-        if (end - start >= LEAST_VOXELS_OF_A_BONE) {
-            pieces[count] = piece_of(cc_blob_fit(solid->items + start, end - start));
-            misfit += pieces[count++].whole.misfit;
-        }
-    }
-    for (int split = 0; split < MOST_SPLITS && count; split++) {
-        piece *best = pieces;
-        for (size_t i = 1; i < count; i++)
-            best = pieces[i].gain > best->gain ? &pieces[i] : best;
-        if (best->gain <= least_gain * misfit)
-            break;
-        pieces[count++] = piece_of(best->halves[1]);
-        *best = piece_of(best->halves[0]);
-    }
-    return count;
-}
+typedef struct sculptor {
+    cc_model *model;
+    cc_voxels solid;
+    voxel_gaps *gaps;
+    cc_voxel **members;
+    uint32_t group; /* the last number given out */
+} sculptor;
 
 static double short_length(double length)
 {
@@ -60,7 +31,7 @@ static double short_length(double length)
 
 static bool hang_blob(cc_model *model, const cc_voxels *solid, const cc_blob *blob)
 {
-    uint32_t bone = blob->voxels[0].bone;
+    uint32_t bone = blob->bone;
     cc_affine world_from_cells = cc_affine_scaling(cc_scale(cc_vec_of(1, 1, 1), solid->cell_size)),
               bone_from_world;
     world_from_cells.origin = solid->origin;
@@ -88,15 +59,127 @@ static bool hang_blob(cc_model *model, const cc_voxels *solid, const cc_blob *bl
            cc_model_hang(model, bone, node);
 }
 
+static bool add_shape(sculptor *job, size_t member_count)
+{
+    cc_blob blob = cc_blob_fit(&job->solid, job->members, member_count);
+    for (size_t i = 0; i < job->solid.count; i++) {
+        const cc_voxel *voxel = &job->solid.items[i];
+        voxel_gaps *gaps = &job->gaps[i];
+        if (gaps->same_color <= 0)
+            continue;
+        double gap = cc_blob_distance(&blob, voxel->at);
+        gaps->any = cc_min(gap, gaps->any);
+        if (voxel->color == blob.color)
+            gaps->same_color = cc_min(gap, gaps->same_color);
+    }
+    return hang_blob(job->model, &job->solid, &blob);
+}
+
+/* One shape for each of the bone's main colours. The rest are left for details to add. */
+static bool add_flesh(sculptor *job, uint32_t bone)
+{
+    size_t votes[CC_MOST_COLORS] = {0}, most = 0;
+    cc_voxel *end = job->solid.items + job->solid.count;
+    for (const cc_voxel *voxel = job->solid.items; voxel < end; voxel++)
+        if (voxel->bone == bone && ++votes[voxel->color] > most)
+            most = votes[voxel->color];
+    for (int color = 0; color < CC_MOST_COLORS; color++) {
+        if (votes[color] < LEAST_VOXELS || 4 * votes[color] < most)
+            continue;
+        size_t count = 0;
+        job->group++;
+        for (cc_voxel *voxel = job->solid.items; voxel < end; voxel++)
+            if (voxel->bone == bone &&
+                (voxel->color == color || (votes[color] == most && !voxel->is_surface))) {
+                voxel->group = job->group;
+                job->members[count++] = voxel;
+            }
+        if (!add_shape(job, count))
+            return false;
+    }
+    return true;
+}
+
+/* 0 where the shapes so far show the voxel well enough. */
+static double need_of(const sculptor *job, const cc_voxel *voxel)
+{
+    const voxel_gaps *gaps = &job->gaps[voxel - job->solid.items];
+    double gap = cc_max(gaps->any, cc_min(gaps->same_color, wrong_color_gap));
+    return gap > least_gap && !gaps->is_spent ? gap * gap : 0;
+}
+
+/* Makes a new group of the needy voxels that touch `seed` and share its bone and colour. Returns their need.
+ */
+static double gather(sculptor *job, cc_voxel *seed, size_t *count)
+{
+    double need = 0;
+    seed->group = ++job->group;
+    job->members[0] = seed;
+    *count = 1;
+    for (size_t next = 0; next < *count; next++) {
+        need += job->members[next]->is_surface * need_of(job, job->members[next]);
+        for (int way = 0; way < 6; way++) {
+            cc_vec at = job->members[next]->at;
+            at.at[way / 2] += way % 2 ? 1 : -1;
+            cc_voxel *beside = cc_voxel_at(&job->solid, at);
+            if (beside && beside->group != job->group && beside->bone == seed->bone &&
+                beside->color == seed->color && need_of(job, beside) > 0) {
+                beside->group = job->group;
+                job->members[(*count)++] = beside;
+            }
+        }
+    }
+    return need;
+}
+
+/* Gathers the part that is shown worst, such as an ear or a white chest, and counts it; 0 if none matters. */
+static size_t gather_detail(sculptor *job)
+{
+    uint32_t last_old_group = job->group;
+    cc_voxel *worst = NULL;
+    size_t count = 0, skin_count = 0;
+    double most = 0;
+    for (cc_voxel *voxel = job->solid.items; voxel < job->solid.items + job->solid.count; voxel++) {
+        skin_count += voxel->is_surface;
+        double need =
+            voxel->group <= last_old_group && need_of(job, voxel) > 0 ? gather(job, voxel, &count) : 0;
+        if (need > most && count >= LEAST_VOXELS) {
+            most = need;
+            worst = voxel;
+        }
+    }
+    if (!worst || most < least_need * (double)skin_count)
+        return 0;
+    gather(job, worst, &count);
+    return count;
+}
+
+static bool add_details(sculptor *job)
+{
+    for (size_t detail = 0, count; detail < MOST_DETAILS && (count = gather_detail(job)) > 0; detail++) {
+        if (!add_shape(job, count))
+            return false;
+        /* What one shape hardly helped, such as a thin shell, would be chosen again and again. */
+        size_t left = 0;
+        for (size_t i = 0; i < count; i++)
+            left += need_of(job, job->members[i]) > 0;
+        for (size_t i = 0; 4 * left > 3 * count && i < count; i++)
+            job->gaps[job->members[i] - job->solid.items].is_spent = true;
+    }
+    return true;
+}
+
 bool cc_figure_fit(cc_model *model, const cc_skin *skins, size_t skin_count)
 {
-    cc_voxels solid;
-    piece *pieces = cc_model_alloc(model, model->bones.count + MOST_SPLITS, sizeof *pieces);
-    if (!pieces || !cc_voxels_fill(model, skins, skin_count, &solid))
+    sculptor job = {.model = model};
+    if (!cc_voxels_fill(model, skins, skin_count, &job.solid) ||
+        !(job.gaps = cc_model_alloc(model, job.solid.count, sizeof *job.gaps)) ||
+        !(job.members = cc_model_alloc(model, job.solid.count, sizeof *job.members)))
         return false;
-    size_t count = cut_pieces(&solid, pieces);
-    for (size_t i = 0; i < count; i++)
-        if (!hang_blob(model, &solid, &pieces[i].whole))
+    for (size_t i = 0; i < job.solid.count; i++)
+        job.gaps[i] = (voxel_gaps){.any = 1e9, .same_color = 1e9};
+    for (uint32_t bone = 0; bone < model->bones.count; bone++)
+        if (!add_flesh(&job, bone))
             return false;
-    return true;
+    return add_details(&job);
 }

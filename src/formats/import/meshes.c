@@ -15,6 +15,7 @@ typedef struct hanger {
     const struct aiScene *scene;
     cc_paint *paints;
     mesh_state *states;
+    bool bends; /* some mesh has several bones */
     CC_LIST(cc_skin) skins;
 } hanger;
 
@@ -101,7 +102,7 @@ static bool make_triangles(hanger *job, const struct aiMesh *mesh, cc_node *node
     return node->material != CC_NONE;
 }
 
-/* A mesh that several frames show is stored once, as a part. */
+/* A mesh that several frames show is stored once, as a part. One with a single bone hangs on that. */
 static bool hang_rigid(hanger *job, unsigned index, uint32_t bone)
 {
     cc_model *model = job->model;
@@ -115,8 +116,18 @@ static bool hang_rigid(hanger *job, unsigned index, uint32_t bone)
         if (!part.name || !cc_list_push(&model->parts, part))
             return cc_fail_memory(model->error);
     }
-    return (state->node.shape == CC_KEY_NONE && state->node.part == CC_NONE) ||
-           cc_model_hang(model, bone, state->node);
+    cc_node node = state->node;
+    const struct aiMesh *mesh = job->scene->mMeshes[index];
+    uint32_t puller = mesh->mNumBones ? cc_model_find_bone(model, mesh->mBones[0]->mName.data) : CC_NONE;
+    if (node.shape == CC_KEY_NONE && node.part == CC_NONE)
+        return true;
+    if (puller == CC_NONE)
+        return cc_model_hang(model, bone, node);
+    cc_affine bone_from_mesh = cc_assimp_affine(&mesh->mBones[0]->mOffsetMatrix), inverse;
+    if (!cc_affine_invert(&bone_from_mesh, &inverse) || !cc_is_finite(bone_from_mesh.origin))
+        return cc_fail(model->error, "the mesh \"%.100s\" is bound by a matrix with no inverse",
+                       mesh->mName.data);
+    return cc_model_place(model, &node, &bone_from_mesh) && cc_model_hang(model, puller, node);
 }
 
 static bool pull_vertices(cc_model *model, const struct aiBone *source, cc_skin *skin, double *totals)
@@ -174,8 +185,10 @@ static bool prepare(hanger *job, const cc_rig *rig)
     bool ok = job->paints && job->states;
     for (unsigned i = 0; ok && i < scene->mNumMaterials; i++)
         ok = cc_paint_read(job->model, scene, scene->mMaterials[i], &job->paints[i]);
-    for (unsigned i = 0; ok && i < scene->mNumMeshes; i++)
+    for (unsigned i = 0; ok && i < scene->mNumMeshes; i++) {
         ok = check_mesh(job, scene->mMeshes[i]);
+        job->bends |= scene->mMeshes[i]->mNumBones > 1;
+    }
     for (size_t bone = 0; ok && bone < rig->sources.count; bone++)
         for (unsigned i = 0; i < rig->sources.items[bone]->mNumMeshes; i++) {
             unsigned index = rig->sources.items[bone]->mMeshes[i];
@@ -194,7 +207,8 @@ bool cc_meshes_hang(const cc_rig *rig, const struct aiScene *scene)
         const struct aiNode *node = rig->sources.items[bone];
         for (unsigned i = 0; ok && i < node->mNumMeshes; i++) {
             const struct aiMesh *mesh = scene->mMeshes[node->mMeshes[i]];
-            ok = mesh->mNumBones ? add_skin(&job, mesh, bone) : hang_rigid(&job, node->mMeshes[i], bone);
+            ok = mesh->mNumBones && job.bends ? add_skin(&job, mesh, bone)
+                                              : hang_rigid(&job, node->mMeshes[i], bone);
         }
     }
     ok = ok && (job.skins.count == 0 || cc_figure_fit(job.model, job.skins.items, job.skins.count));

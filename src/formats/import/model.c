@@ -182,8 +182,7 @@ bool cc_model_turn(cc_model *model, cc_node *node, cc_vec scale, cc_vec degrees)
            set_pose(model, node, (cc_pose){.scale = scale, .rotate_degrees = degrees});
 }
 
-/* As steps, which are easier to edit, unless the map shears. */
-static bool place(cc_model *model, cc_node *node, const cc_affine *map)
+bool cc_model_place(cc_model *model, cc_node *node, const cc_affine *map)
 {
     cc_steps steps = cc_steps_of_affine(map);
     cc_affine rebuilt = cc_affine_of_steps(&steps);
@@ -216,7 +215,7 @@ bool cc_model_finish(cc_model *model)
         *node = CC_BLANK_NODE;
         node->name = bones[i].name;
         node->children = (cc_nodes){bones[i].children.items, bones[i].children.count};
-        if (!place(model, node, &bones[i].parent_from_local))
+        if (!cc_model_place(model, node, &bones[i].parent_from_local))
             return false;
     }
     cc_world *world = &model->world;

@@ -83,6 +83,9 @@ cc_vec cc_round_vec(cc_vec v, double scale, int digits);
 /* The angles that `rotate` needs for a unit quaternion, to `places` decimal places. */
 cc_vec cc_degrees_of_rotation(cc_value4 rotation, int places);
 
+/* Gives the node this transform: as steps, which are easier to edit, unless it shears. */
+bool cc_model_place(cc_model *model, cc_node *node, const cc_affine *map);
+
 /* Gives the node a pose, unless these steps do nothing. */
 bool cc_model_turn(cc_model *model, cc_node *node, cc_vec scale, cc_vec degrees);
 

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+enum { MOST_NAMES_IN_A_TARGET = 32 };
+
 static uint32_t named_above(const cc_model *model, uint32_t bone)
 {
     do
@@ -33,6 +35,8 @@ static bool choose_target(cc_model *model, uint32_t index)
         size_t needed = other == index ? 1 : names_to_tell_apart(model, index, other);
         most = needed == 0 || needed > most ? needed : most;
     }
+    if (most > MOST_NAMES_IN_A_TARGET)
+        most = 0;
     if (most == 0)
         bone->name = cc_model_print(model, "%s[%u]", bone->name, index);
     bone->target = bone->name;

@@ -1,6 +1,6 @@
 #include "formats/import/voxels.h"
 
-enum { CELLS_WANTED = 500000, MOST_CELLS_ALONG = 200, LEVELS = 16, BINS = LEVELS * LEVELS * LEVELS };
+enum { CELLS_WANTED = 300000, MOST_CELLS_ALONG = 200, LEVELS = 16, BINS = LEVELS * LEVELS * LEVELS };
 
 typedef struct cell {
     uint32_t bone;
@@ -32,6 +32,7 @@ static void lay_out(grid *space, const cc_box *box)
     space->count = 1;
     for (int i = 0; i < 3; i++) {
         space->sides[i] = (size_t)(size.at[i] / cell_size) + 5;
+        space->out->sides[i] = space->sides[i];
         space->strides[i] = space->count;
         space->count *= space->sides[i];
         /* Centred, so that a symmetric figure has symmetric cells. */
@@ -166,7 +167,11 @@ static bool list_voxels(cc_model *model, grid *space, const uint32_t *indices)
 {
     cc_voxels *out = space->out;
     out->items = cc_model_alloc(model, out->count, sizeof *out->items);
-    for (size_t i = 0; out->items && i < out->count; i++) {
+    out->of_cell = cc_model_alloc(model, space->count, sizeof *out->of_cell);
+    if (!out->items || !out->of_cell)
+        return false;
+    for (size_t i = 0; i < out->count; i++) {
+        out->of_cell[indices[i]] = &out->items[i];
         const cell *from = &space->cells[indices[i]];
         out->items[i] = (cc_voxel){
             .bone = from->bone, .color = space->bins[from->bin].color, .is_surface = from->is_surface};
@@ -175,7 +180,7 @@ static bool list_voxels(cc_model *model, grid *space, const uint32_t *indices)
             out->items[i].at.at[axis] = (double)place;
         }
     }
-    return out->items != NULL;
+    return true;
 }
 
 bool cc_voxels_fill(cc_model *model, const cc_skin *skins, size_t skin_count, cc_voxels *out)
