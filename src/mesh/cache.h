@@ -6,7 +6,7 @@
 
 typedef struct cc_mesh_cache cc_mesh_cache;
 
-/* NULL when memory runs out. It must outlive the viewers that use it, and serves one scene. */
+/* NULL when memory runs out. It must outlive the viewers that use it. */
 cc_mesh_cache *cc_mesh_cache_create(size_t limit_bytes);
 void cc_mesh_cache_free(cc_mesh_cache *cache); /* accepts NULL */
 

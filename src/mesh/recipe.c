@@ -65,7 +65,7 @@ static void choose_tube(cc_recipe *recipe, double tolerance)
 
 static uint64_t key_of_solid(const cc_recipe *recipe)
 {
-    return cc_hash_bytes(cc_hash(CC_SHAPE_SOLID, (uintptr_t)recipe->shape), &recipe->tolerance,
+    return cc_hash_bytes(cc_hash(CC_SHAPE_SOLID, recipe->shape->key), &recipe->tolerance,
                          sizeof recipe->tolerance);
 }
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "sample/placement.h"
+#include "world/movers.h"
 
 /* A level is replaced once it is this much too coarse or too fine. The gap keeps levels from flickering. */
 static const double too_coarse = 1.1, too_fine = 4;
@@ -214,6 +215,10 @@ static void replace_pieces(cc_patches *patches, cc_workspace *workspace, const c
 {
     cc_held *held = patches->held;
     cc_journal *journal = &workspace->journal;
+    cc_rig rig;
+    uint32_t frame = cc_scene_rig_of(patches->scene, number, &rig)
+                         ? cc_map_get(patches->first_frame_of_rig, rig.first_leaf) + rig.member
+                         : 0;
     /* A pass's number is never 0, so 0 can mark the pieces that stay. */
     for (size_t i = 0; i < workspace->orders.count; i++)
         if (workspace->orders.items[i].kept_piece != CC_NONE)
@@ -238,7 +243,7 @@ static void replace_pieces(cc_patches *patches, cc_workspace *workspace, const c
         first = cc_held_add_piece(
             held, journal,
             (cc_piece){number, mesh, first, patches->pass_number, recipe->is_coarsest, (float)recipe->error},
-            cc_placement_of(leaf, recipe));
+            cc_placement_of(leaf, recipe, frame));
     }
     if (first == CC_NONE)
         cc_map_remove(&patches->first_piece_of_leaf, number);
@@ -268,7 +273,7 @@ void cc_patches_serve_next(cc_patches *patches, cc_workspace *workspace)
     const cc_leaf leaf = cc_scene_leaf(patches->scene, seen->leaf);
     uint32_t first = cc_map_get(&patches->first_piece_of_leaf, seen->leaf);
     /* A clip has scaled it to nothing for now. */
-    if (leaf.mover != CC_NONE && !(fabs(cc_affine_determinant(&leaf.world_from_shape)) > 0))
+    if (leaf.is_moving && !(fabs(cc_affine_determinant(&leaf.world_from_shape)) > 0))
         return;
     if (first != CC_NONE) {
         try_to_serve(patches, workspace, &leaf, seen, first, 1);
@@ -302,4 +307,5 @@ void cc_patches_free(cc_patches *patches)
 {
     cc_patches_rest(patches);
     cc_map_free(&patches->first_piece_of_leaf);
+    free(patches->orphans.items);
 }

@@ -9,13 +9,15 @@ typedef struct cc_aged {
     uint32_t last_seen, piece;
 } cc_aged;
 
-/* Zeroed, apart from its first three members, before use. */
+/* Zeroed, apart from its first four members, before use. */
 typedef struct cc_patches {
     const cc_scene *scene;
     cc_mesh_cache *cache;
     cc_held *held;
+    const cc_map *first_frame_of_rig;
     cc_map first_piece_of_leaf;
-    cc_cost limit; /* on the held total; the viewer keeps it up to date */
+    cc_ids orphans; /* first pieces of leaves that have left the scene */
+    cc_cost limit;  /* on the held total; the viewer keeps it up to date */
 
     cc_sight sight;
     bool sharpens, has_stand_in;

@@ -8,21 +8,19 @@ static bool is_plain_scaling(const cc_affine *map)
            cc_is_same(map->axis[2], cc_vec_of(0, 0, scale));
 }
 
-cc_placement cc_placement_of(const cc_leaf *leaf, const cc_recipe *recipe)
+cc_placement cc_placement_of(const cc_leaf *leaf, const cc_recipe *recipe, uint32_t frame)
 {
     const cc_affine *map = &leaf->mover_from_shape;
     const cc_shape *shape = leaf->shape;
-    cc_placement placement = {.material = leaf->material,
-                              .frame = leaf->mover == CC_NONE ? 0 : leaf->mover + 1,
-                              .form = CC_FORM_EXACT,
-                              .world_from_mesh = *map};
+    cc_placement placement = {
+        .material = leaf->material, .frame = frame, .form = CC_FORM_EXACT, .world_from_mesh = *map};
     /* The pieces of one leaf must meet exactly. */
     if (recipe->is_cell || shape->kind == CC_SHAPE_CLUSTER)
         return placement;
 
     cc_form form;
     double step, error = recipe->error;
-    if (leaf->mover != CC_NONE)
+    if (leaf->is_moving)
         error *= cc_min(1, cc_affine_stretch(map, 3) / cc_affine_stretch(&leaf->world_from_shape, 3));
     if (shape->kind == CC_SHAPE_BALL && cc_affine_is_round(map, 3)) {
         form = CC_FORM_BALL;

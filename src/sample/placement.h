@@ -5,6 +5,6 @@
 #include "sample/viewer.h"
 
 /* Leaves `id` and `mesh` zero. */
-cc_placement cc_placement_of(const cc_leaf *leaf, const cc_recipe *recipe);
+cc_placement cc_placement_of(const cc_leaf *leaf, const cc_recipe *recipe, uint32_t frame);
 
 #endif

@@ -9,13 +9,31 @@ enum { MOST_FETCHED_LEAVES = 512, UNSEEN_PASSES = 24, TICKS_AT_ONCE = 25 };
 /* Keys leave this long before they would be late, which covers a worker that is busy. */
 static const double spare_seconds = 0.2;
 
-static cc_held_rig *find_or_add(cc_rigs *rigs, uint32_t top)
+/* The first of `count` frame ids in a row, or 0 if there are too few. */
+static uint32_t take_ids(cc_rigs *rigs, uint32_t count)
 {
-    uint32_t index = cc_map_get(&rigs->index_of_top, top);
+    for (size_t i = 0; i < rigs->free_ids.count; i++) {
+        cc_id_range *range = &rigs->free_ids.items[i];
+        if (range->count < count)
+            continue;
+        uint32_t first = range->first;
+        range->first += count;
+        if ((range->count -= count) == 0)
+            *range = rigs->free_ids.items[--rigs->free_ids.count];
+        return first;
+    }
+    return rigs->ids_used + count <= CC_MOST_MOVERS ? (rigs->ids_used += count) - count + 1 : 0;
+}
+
+static cc_held_rig *find_or_add(cc_rigs *rigs, const cc_rig *seen)
+{
+    uint32_t index = cc_map_get(&rigs->index_of_rig, seen->first_leaf);
     if (index == CC_NONE) {
         index = (uint32_t)rigs->rigs.count;
-        if (!cc_list_push(&rigs->rigs, (cc_held_rig){.top = top}) ||
-            !cc_map_put(&rigs->index_of_top, top, index))
+        cc_held_rig added = {seen->first_leaf, .ids = {take_ids(rigs, seen->count), seen->count}};
+        if (!added.ids.first || !cc_list_push(&rigs->rigs, added) ||
+            !cc_map_put(&rigs->index_of_rig, added.first_leaf, index) ||
+            !cc_map_put(&rigs->first_frame_of_rig, added.first_leaf, added.ids.first))
             return NULL;
     }
     return &rigs->rigs.items[index];
@@ -25,10 +43,10 @@ static bool note_sightings(cc_rigs *rigs, const cc_pass *pass, const cc_scene *s
 {
     for (size_t i = 0; i < pass->sightings.count; i++) {
         const cc_sighting *seen = &pass->sightings.items[i];
-        uint32_t mover = cc_scene_mover_of(scene, seen->leaf);
-        if (mover == CC_NONE)
+        cc_rig found;
+        if (!cc_scene_rig_of(scene, seen->leaf, &found))
             continue;
-        cc_held_rig *rig = find_or_add(rigs, scene->movers[mover].rig);
+        cc_held_rig *rig = find_or_add(rigs, &found);
         if (!rig)
             return false;
         bool is_first = rig->last_seen != rigs->pass_number;
@@ -43,21 +61,26 @@ static bool note_sightings(cc_rigs *rigs, const cc_pass *pass, const cc_scene *s
 /* All of a small rig gets the tolerance of its nearest hit, so that no limb changes level as it swings. */
 static bool sight_whole_rig(const cc_held_rig *rig, cc_pass *pass, const cc_scene *scene)
 {
-    const cc_mover *last = &scene->movers[scene->movers[rig->top].end - 1];
-    uint64_t first = scene->movers[rig->top].first_leaf,
-             count = last->first_leaf + last->group->leaf_count - first;
-    for (uint64_t i = 0; count <= MOST_FETCHED_LEAVES && i < count; i++)
-        if (!cc_pass_note(pass,
-                          (cc_sighting){first + i, rig->tolerance, rig->depth, rig->area / (float)count}))
+    cc_rig whole = {0};
+    cc_scene_rig_of(scene, rig->first_leaf, &whole);
+    for (uint64_t i = 0; whole.leaf_count <= MOST_FETCHED_LEAVES && i < whole.leaf_count; i++)
+        if (!cc_pass_note(pass, (cc_sighting){rig->first_leaf + i, rig->tolerance, rig->depth,
+                                              rig->area / (float)whole.leaf_count}))
             return false;
     return true;
 }
 
-static bool is_orphan(void *context, const cc_scene *scene, uint64_t leaf)
+static bool has_lost_its_rig(void *context, const cc_scene *scene, uint64_t leaf)
 {
-    uint32_t mover = cc_scene_mover_of(scene, leaf);
-    return mover != CC_NONE &&
-           cc_map_get(&((cc_rigs *)context)->index_of_top, scene->movers[mover].rig) == CC_NONE;
+    cc_rig rig;
+    return cc_scene_rig_of(scene, leaf, &rig) &&
+           cc_map_get(&((cc_rigs *)context)->index_of_rig, rig.first_leaf) == CC_NONE;
+}
+
+static void forget(cc_rigs *rigs, const cc_held_rig *rig)
+{
+    cc_map_remove(&rigs->index_of_rig, rig->first_leaf);
+    cc_map_remove(&rigs->first_frame_of_rig, rig->first_leaf);
 }
 
 static void drop_unseen(cc_rigs *rigs, cc_patches *patches, cc_journal *journal)
@@ -65,25 +88,31 @@ static void drop_unseen(cc_rigs *rigs, cc_patches *patches, cc_journal *journal)
     size_t kept = 0;
     for (size_t i = 0; i < rigs->rigs.count; i++) {
         cc_held_rig rig = rigs->rigs.items[i];
-        if (rigs->pass_number - rig.last_seen < UNSEEN_PASSES) {
-            journal->has_failed |= kept < i && !cc_map_put(&rigs->index_of_top, rig.top, (uint32_t)kept);
+        if (!rig.is_gone && rigs->pass_number - rig.last_seen < UNSEEN_PASSES) {
+            journal->has_failed |=
+                kept < i && !cc_map_put(&rigs->index_of_rig, rig.first_leaf, (uint32_t)kept);
             rigs->rigs.items[kept++] = rig;
             continue;
         }
-        cc_map_remove(&rigs->index_of_top, rig.top);
-        for (uint32_t mover = rig.top; mover < patches->scene->movers[rig.top].end; mover++)
-            journal->has_failed |= !cc_list_push(&journal->released, mover + 1);
+        if (!rig.is_gone)
+            forget(rigs, &rig);
+        journal->has_failed |= !cc_list_push(&rigs->free_ids, rig.ids);
+        for (uint32_t id = rig.ids.first; id < rig.ids.first + rig.ids.count; id++)
+            journal->has_failed |= !cc_list_push(&journal->released, id);
     }
     if (kept < rigs->rigs.count)
-        cc_patches_drop_if(patches, journal, is_orphan, rigs);
+        cc_patches_drop_if(patches, journal, has_lost_its_rig, rigs);
     rigs->rigs.count = kept;
+    if (kept == 0)
+        rigs->free_ids.count = rigs->ids_used = 0;
 }
 
 void cc_rigs_follow_pass(cc_rigs *rigs, cc_pass *pass, cc_patches *patches, cc_journal *journal)
 {
-    if (patches->scene->facts.mover_count == 0)
+    if (patches->scene->facts.mover_count == 0 && rigs->rigs.count == 0)
         return;
     rigs->pass_number++;
+    /* New rigs take their ids first, since a batch releases frames only after it has defined its own. */
     journal->has_failed |= !note_sightings(rigs, pass, patches->scene);
     for (size_t i = 0; i < rigs->rigs.count && !journal->has_failed; i++)
         if (rigs->rigs.items[i].last_seen == rigs->pass_number)
@@ -91,15 +120,32 @@ void cc_rigs_follow_pass(cc_rigs *rigs, cc_pass *pass, cc_patches *patches, cc_j
     drop_unseen(rigs, patches, journal);
 }
 
+void cc_rigs_change_scene(cc_rigs *rigs, const cc_scene *old, const cc_scene *next)
+{
+    for (size_t i = 0; i < rigs->rigs.count; i++) {
+        cc_held_rig *rig = &rigs->rigs.items[i];
+        cc_rig before, after;
+        if (rig->is_gone)
+            continue;
+        rig->is_gone = !cc_scene_keeps_leaf(old, next, rig->first_leaf);
+        if (rig->is_gone)
+            forget(rigs, rig);
+        else if (cc_scene_rig_of(old, rig->first_leaf, &before) &&
+                 cc_scene_rig_of(next, rig->first_leaf, &after))
+            rig->is_keyed &= before.movers == after.movers;
+    }
+}
+
 static void send_rig(cc_held_rig *rig, const cc_scene *scene, cc_journal *journal, const cc_ticks *ticks)
 {
-    for (uint32_t i = rig->top; i < scene->movers[rig->top].end; i++) {
-        const cc_mover *mover = &scene->movers[i];
-        if (!rig->is_defined)
-            journal->has_failed |= !cc_list_push(
-                &journal->frames,
-                (cc_new_frame){i + 1, mover->parent == CC_NONE ? 0 : mover->parent + 1, mover->base});
-        cc_add_keys(journal, mover, i + 1, ticks, rig->tolerance, !rig->is_defined);
+    cc_rig found = {0};
+    cc_scene_rig_of(scene, rig->first_leaf, &found);
+    for (uint32_t i = 0; i < found.count; i++) {
+        const cc_mover *mover = &found.movers[i];
+        const cc_new_frame frame = {rig->ids.first + i, i ? rig->ids.first + mover->parent - mover->rig : 0,
+                                    mover->base};
+        journal->has_failed |= !rig->is_defined && !cc_list_push(&journal->frames, frame);
+        cc_add_keys(journal, mover, frame.id, ticks, rig->tolerance, !rig->is_defined);
     }
     rig->is_defined = rig->is_keyed = true;
     rig->keyed_tick = ticks->last;
@@ -117,6 +163,8 @@ double cc_rigs_send(cc_rigs *rigs, const cc_scene *scene, cc_journal *journal, d
     for (size_t i = 0; i < rigs->rigs.count; i++) {
         cc_held_rig *rig = &rigs->rigs.items[i];
         bool is_continued = rig->is_keyed && rig->keyed_tick >= now;
+        if (rig->is_gone)
+            continue;
         if (is_paused && (!rig->is_keyed || rig->keyed_tolerance > 2 * rig->tolerance))
             send_rig(rig, scene, journal,
                      &(cc_ticks){now, now, world_seconds - (double)now * CC_TICK_SECONDS, false});
@@ -136,5 +184,7 @@ void cc_rigs_restart(cc_rigs *rigs)
 void cc_rigs_free(cc_rigs *rigs)
 {
     free(rigs->rigs.items);
-    cc_map_free(&rigs->index_of_top);
+    free(rigs->free_ids.items);
+    cc_map_free(&rigs->index_of_rig);
+    cc_map_free(&rigs->first_frame_of_rig);
 }

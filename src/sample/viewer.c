@@ -7,6 +7,7 @@
 #include <time.h>
 
 #include "sample/motion.h"
+#include "sample/orphans.h"
 #include "sample/rigs.h"
 #include "sample/view_mesh.h"
 
@@ -19,7 +20,8 @@ static const double patches_share = 0.75;
 static const int64_t most_bytes = 96LL << 23;
 
 struct cc_viewer {
-    const cc_scene *scene;
+    const cc_scene *scene, *next_scene;
+    bool are_leaves_new; /* since the last pass began */
     bool has_settings, are_settings_new;
     cc_view_settings settings;
     cc_motion motion;
@@ -30,7 +32,7 @@ struct cc_viewer {
     /* The world's time is `clock_offset`, plus the steady clock's unless it is paused. */
     double clock_offset, next_keys_seconds;
     bool is_paused, is_reviewing;
-    cc_scene *posed; /* the scene at the time of the last pass; NULL if nothing moves */
+    cc_scene *posed; /* the scene at the time of the last pass */
     cc_rigs rigs;
 
     cc_pass pass;
@@ -70,9 +72,12 @@ cc_viewer *cc_viewer_create(const cc_scene *scene, cc_mesh_cache *cache)
     cc_viewer *viewer = calloc(1, sizeof *viewer);
     if (!viewer)
         return NULL;
-    viewer->scene = scene;
+    viewer->scene = cc_scene_retain(scene);
     viewer->next_pass_seconds = viewer->next_stand_in_seconds = -INFINITY;
-    viewer->patches = (cc_patches){.scene = scene, .cache = cache, .held = &viewer->held};
+    viewer->patches = (cc_patches){.scene = scene,
+                                   .cache = cache,
+                                   .held = &viewer->held,
+                                   .first_frame_of_rig = &viewer->rigs.first_frame_of_rig};
     viewer->view_mesh = (cc_view_mesh){
         .scene = scene, .held = &viewer->held, .patched_leaves = &viewer->patches.first_piece_of_leaf};
     return viewer;
@@ -88,6 +93,8 @@ void cc_viewer_free(cc_viewer *viewer)
     cc_held_free(&viewer->held);
     cc_rigs_free(&viewer->rigs);
     cc_scene_free(viewer->posed);
+    cc_scene_free(viewer->scene);
+    cc_scene_free(viewer->next_scene);
     free(viewer);
 }
 
@@ -102,6 +109,26 @@ void cc_viewer_set_view(cc_viewer *viewer, const cc_view *view, double now_secon
     cc_motion_observe(&viewer->motion, view);
     viewer->is_view_new = true;
     viewer->changed_seconds = now_seconds;
+}
+
+void cc_viewer_set_scene(cc_viewer *viewer, const cc_scene *scene)
+{
+    cc_scene_free(viewer->next_scene);
+    viewer->next_scene = cc_scene_retain(scene);
+}
+
+/* Only between passes, whose sightings are numbered by the scene. */
+static bool take_next_scene(cc_viewer *viewer)
+{
+    const cc_scene *old = viewer->scene;
+    viewer->scene = viewer->next_scene;
+    viewer->next_scene = NULL;
+    cc_rigs_change_scene(&viewer->rigs, old, viewer->scene);
+    bool is_same = cc_scenes_share_leaves(old, viewer->scene),
+         is_done = is_same || cc_orphans_gather(&viewer->patches, old, viewer->scene);
+    viewer->are_leaves_new |= !is_same;
+    cc_scene_free(old);
+    return is_done;
 }
 
 void cc_viewer_set_clock(cc_viewer *viewer, double world_seconds, double now_seconds, bool is_paused)
@@ -170,7 +197,7 @@ static double rest_seconds(const cc_viewer *viewer)
 
 static bool is_pass_due(const cc_viewer *viewer, double now)
 {
-    if (viewer->is_view_new)
+    if (viewer->is_view_new || viewer->are_leaves_new)
         return now >= viewer->next_pass_seconds || viewer->are_settings_new;
     if (viewer->is_finished)
         return now >= review_seconds(viewer);
@@ -182,8 +209,7 @@ static bool is_pass_due(const cc_viewer *viewer, double now)
  */
 static bool pose_scene(cc_viewer *viewer, const cc_step_input *input)
 {
-    if (cc_scene_facts_of(viewer->scene)->mover_count == 0)
-        return true;
+
     double ahead =
         input->round_trip_seconds +
         (viewer->is_reviewing && viewer->settings.mesh != CC_MESH_VIEW ? review_interval_seconds : 0);
@@ -195,7 +221,11 @@ static bool pose_scene(cc_viewer *viewer, const cc_step_input *input)
 
 static bool begin_pass(cc_viewer *viewer, const cc_step_input *input)
 {
-    viewer->is_reviewing = viewer->is_finished && !viewer->is_view_new;
+    viewer->is_reviewing = viewer->is_finished && !viewer->is_view_new && !viewer->are_leaves_new;
+    /* New leaves are looked for in full, even if the camera has not moved. */
+    if (viewer->are_leaves_new)
+        viewer->rest_passes = 0;
+    viewer->are_leaves_new = false;
     bool is_resting = !viewer->is_view_new;
     double lead =
         input->round_trip_seconds + (input->now_seconds - viewer->changed_seconds) + pass_interval_seconds;
@@ -235,6 +265,7 @@ static bool continue_pass(cc_viewer *viewer, const slice *turn)
         viewer->clearance = cc_min(viewer->clearance, pass->sightings.items[i].depth);
     viewer->patches.sharpens = viewer->settings.sharpen;
     viewer->patches.has_stand_in = viewer->settings.mesh == CC_MESH_AUTO;
+    cc_orphans_drop(&viewer->patches, &turn->workspace->journal);
     cc_rigs_follow_pass(&viewer->rigs, pass, &viewer->patches, &turn->workspace->journal);
     return cc_patches_plan(&viewer->patches, pass, viewer->rest_passes <= 1 || viewer->is_reviewing);
 }
@@ -244,6 +275,7 @@ static void apply_settings(cc_viewer *viewer, cc_journal *journal)
 {
     if (viewer->settings.mesh == CC_MESH_PATCHES || !cc_cost_fits(viewer->held.total, budget_of(viewer)))
         cc_view_mesh_drop(&viewer->view_mesh, journal);
+    cc_orphans_drop(&viewer->patches, journal);
     cc_patches_shrink(&viewer->patches, journal, patch_limit(viewer));
     viewer->are_settings_new = false;
 }
@@ -311,16 +343,18 @@ static void serve_keys(cc_viewer *viewer, const slice *turn)
 
 static double wake_seconds(const cc_viewer *viewer, double now)
 {
-    if (viewer->is_tracing || cc_patches_have_wants(&viewer->patches))
+    if (viewer->is_tracing || viewer->next_scene || cc_patches_have_wants(&viewer->patches))
         return now;
-    double next = viewer->is_view_new   ? viewer->next_pass_seconds
-                  : viewer->is_finished ? review_seconds(viewer)
-                                        : cc_max(now, rest_seconds(viewer));
+    double next = viewer->is_view_new || viewer->are_leaves_new ? viewer->next_pass_seconds
+                  : viewer->is_finished                         ? review_seconds(viewer)
+                                                                : cc_max(now, rest_seconds(viewer));
     return cc_min(next, viewer->next_keys_seconds);
 }
 
 static bool work(cc_viewer *viewer, slice *turn, bool *has_news)
 {
+    if (viewer->next_scene && !viewer->is_tracing && !take_next_scene(viewer))
+        return false;
     /* A full pass gives way to a camera that moves again; a sparse one always finishes, or none would. */
     bool can_begin =
         !viewer->is_tracing || viewer->are_settings_new || (viewer->is_view_new && viewer->rest_passes > 0);
@@ -332,7 +366,7 @@ static bool work(cc_viewer *viewer, slice *turn, bool *has_news)
     if (viewer->is_tracing && !continue_pass(viewer, turn))
         return false;
     serve_keys(viewer, turn);
-    if (!viewer->is_tracing && !viewer->is_finished) {
+    if (!viewer->is_tracing && !viewer->is_finished && !viewer->are_leaves_new) {
         turn->end_seconds = clock_seconds() + slice_seconds;
         serve_patches(viewer, turn);
         serve_view_mesh(viewer, turn, was_tracing);
@@ -362,7 +396,8 @@ bool cc_viewer_step(cc_viewer *viewer, cc_workspace *workspace, const cc_step_in
     *result = (cc_step_result){.has_update = has_news,
                                .delta = delta,
                                .view_id = viewer->pass_view_id,
-                               .is_finished = viewer->is_finished || viewer->is_reviewing,
+                               .is_finished =
+                                   (viewer->is_finished || viewer->is_reviewing) && !viewer->are_leaves_new,
                                .has_clock = cc_scene_facts_of(viewer->scene)->mover_count > 0,
                                .is_paused = viewer->is_paused,
                                .world_seconds = world_seconds_at(viewer, input->now_seconds),

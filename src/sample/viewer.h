@@ -94,7 +94,7 @@ typedef struct cc_step_result {
     uint64_t rays;
 } cc_step_result;
 
-/* Each returns NULL when memory runs out. The scene and the cache must outlive their viewers. */
+/* Each returns NULL when memory runs out. The cache must outlive its viewers. */
 cc_workspace *cc_workspace_create(void);
 cc_viewer *cc_viewer_create(const cc_scene *scene, cc_mesh_cache *cache);
 
@@ -105,6 +105,9 @@ void cc_viewer_free(cc_viewer *viewer);
 /* A viewer needs both before it does any work. Each is quick. */
 void cc_viewer_set_settings(cc_viewer *viewer, const cc_view_settings *settings);
 void cc_viewer_set_view(cc_viewer *viewer, const cc_view *view, double now_seconds);
+
+/* Moves the viewer to another snapshot, which it retains, as it did the first. */
+void cc_viewer_set_scene(cc_viewer *viewer, const cc_scene *scene);
 
 /* The world's time is `world_seconds` at `now_seconds`, and runs on unless it is paused. Until this is called
  * the two are equal. */

@@ -28,6 +28,8 @@ static bool add_cluster(const source *from, cc_extent *extents, uint32_t count)
         if (normals)
             normals[i] = cc_unit(from->triangles->normals[point]);
     }
+    shape->key = cc_hash_bytes(cc_hash_bytes(count, &from->step, sizeof from->step), points,
+                               count * (normals ? 6 : 3) * sizeof *points);
     return cc_list_push(from->clusters, shape);
 }
 

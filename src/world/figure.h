@@ -12,6 +12,7 @@ typedef struct cc_stride {
     cc_camera from, to;
     double start_seconds, end_seconds; /* of the world's time */
     bool is_walking;
+    double gait_seconds; /* when it last started or stopped walking */
 } cc_stride;
 
 /* The figure upright under those cameras, with the same leaves. It retains `figure`. NULL when memory runs

@@ -4,8 +4,10 @@
 #ifndef CC_WORLD_LAYOUT_H
 #define CC_WORLD_LAYOUT_H
 
+#include <stdatomic.h>
+
 #include "geometry/solid.h"
-#include "world/scene.h"
+#include "world/layers.h"
 #include "world/tree.h"
 
 enum { CC_CLUSTER_TRIANGLES = 128 };
@@ -30,6 +32,7 @@ typedef enum cc_shape_kind {
 typedef struct cc_shape {
     cc_shape_kind kind;
     cc_box bounds;
+    uint64_t key; /* a hash of its content, so equal shapes of different scenes share meshes */
     union {
         cc_solid solid;
         cc_cluster cluster;
@@ -79,16 +82,30 @@ struct cc_scene {
     const cc_group *still;
     const struct cc_mover *movers;
     const cc_mount *mover_mounts;
-    const cc_shape *ball; /* the shape of every CC_ITEM_BALL */
+    const cc_shape *ball;   /* the shape of every CC_ITEM_BALL */
+    const cc_layer *layers; /* of a joined scene, in order; it has a root and facts, and nothing else */
+    size_t layer_count;
+    const cc_scene *source; /* of a variant */
+    atomic_size_t retains;  /* last, since a variant copies all before it */
 };
+
+/* A copy that shares all with a scene that is not joined, to be changed before it is shared. NULL when memory
+ * runs out. */
+cc_scene *cc_scene_variant(const cc_scene *scene);
+
+/* The scene, never a joined one, that holds a leaf, and *leaf becomes its number there. NULL if none does. */
+const cc_scene *cc_scene_layer_of(const cc_scene *scene, uint64_t *leaf);
+
+/* Whether a number stands for the same leaf in both. */
+bool cc_scene_keeps_leaf(const cc_scene *old, const cc_scene *next, uint64_t leaf);
 
 /* One use of a shape, seen from the world. */
 typedef struct cc_leaf {
     const cc_shape *shape;
     uint32_t material;
     cc_affine world_from_shape;
-    uint32_t mover; /* CC_NONE if it is still */
-    cc_affine mover_from_shape;
+    bool is_moving;
+    cc_affine mover_from_shape; /* the same as the other if it is still */
 } cc_leaf;
 
 /* The second is exact for balls and rods, which a turned box would fit loosely. */

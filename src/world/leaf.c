@@ -14,10 +14,13 @@ static const cc_item *item_holding(const cc_group *group, uint64_t leaf)
 
 cc_leaf cc_scene_leaf(const cc_scene *scene, uint64_t number)
 {
+    scene = cc_scene_layer_of(scene, &number);
+    cc_rig rig;
     cc_leaf leaf = {.material = (uint32_t)scene->facts.material_count - 1,
-                    .mover = cc_scene_mover_of(scene, number)};
-    const cc_group *top = leaf.mover == CC_NONE ? scene->still : scene->movers[leaf.mover].group;
-    number -= leaf.mover == CC_NONE ? 0 : scene->movers[leaf.mover].first_leaf;
+                    .is_moving = cc_scene_rig_of(scene, number, &rig)};
+    const cc_mover *mover = leaf.is_moving ? &rig.movers[rig.member] : NULL;
+    const cc_group *top = mover ? mover->group : scene->still;
+    number -= mover ? mover->first_leaf : 0;
     for (const cc_group *group = top;;) {
         const cc_item *item = item_holding(group, number);
         cc_affine step;
@@ -33,9 +36,9 @@ cc_leaf cc_scene_leaf(const cc_scene *scene, uint64_t number)
         if (item->kind != CC_ITEM_GROUP) {
             leaf.shape = item->kind == CC_ITEM_BALL ? scene->ball : item->shape;
             leaf.world_from_shape =
-                leaf.mover == CC_NONE ? leaf.mover_from_shape
-                                      : cc_affine_compose(&scene->mover_mounts[leaf.mover].parent_from_local,
-                                                          &leaf.mover_from_shape);
+                !mover ? leaf.mover_from_shape
+                       : cc_affine_compose(&scene->mover_mounts[mover - scene->movers].parent_from_local,
+                                           &leaf.mover_from_shape);
             return leaf;
         }
         number -= item->first_leaf;

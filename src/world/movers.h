@@ -21,8 +21,15 @@ typedef struct cc_mover {
     double reach, unit;
 } cc_mover;
 
-/* The mover that carries a leaf, or CC_NONE if the leaf is still. */
-uint32_t cc_scene_mover_of(const cc_scene *scene, uint64_t leaf);
+/* A rig, as found by one of its leaves. */
+typedef struct cc_rig {
+    const cc_mover *movers; /* its top first */
+    uint32_t count, member; /* the second says which of them carries that leaf */
+    uint64_t first_leaf, leaf_count;
+} cc_rig;
+
+/* False if the leaf is still, or not in the scene. */
+bool cc_scene_rig_of(const cc_scene *scene, uint64_t leaf, cc_rig *rig);
 
 /* Given their parents, bases, bindings and groups, works out the rest. False when memory runs out. */
 bool cc_movers_measure(cc_mover *movers, uint32_t count, uint64_t first_leaf);

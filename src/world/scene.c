@@ -68,16 +68,40 @@ cc_scene *cc_scene_build(const cc_world *world, cc_error *error)
         cc_scene_free(scene);
         return NULL;
     }
+    scene->facts.has_own_camera = world->has_camera;
     scene->facts.camera =
         world->has_camera ? world->camera : cc_camera_framing(&scene->facts.bounds, world->up);
     return scene;
 }
 
-void cc_scene_free(cc_scene *scene)
+cc_scene *cc_scene_retain(const cc_scene *scene)
 {
-    if (scene)
-        cc_arena_free(&scene->arena);
-    free(scene);
+    cc_scene *shared = (cc_scene *)scene;
+    atomic_fetch_add(&shared->retains, 1);
+    return shared;
+}
+
+cc_scene *cc_scene_variant(const cc_scene *scene)
+{
+    cc_scene *variant = calloc(1, sizeof *variant);
+    if (variant) {
+        memcpy(variant, scene, offsetof(cc_scene, retains));
+        variant->arena = (cc_arena){0};
+        variant->source = cc_scene_retain(scene);
+    }
+    return variant;
+}
+
+void cc_scene_free(const cc_scene *scene)
+{
+    cc_scene *shared = (cc_scene *)scene;
+    if (!shared || atomic_fetch_sub(&shared->retains, 1) > 0)
+        return;
+    for (size_t i = 0; i < shared->layer_count; i++)
+        cc_scene_free(shared->layers[i].scene);
+    cc_scene_free(shared->source);
+    cc_arena_free(&shared->arena);
+    free(shared);
 }
 
 const cc_scene_facts *cc_scene_facts_of(const cc_scene *scene)

@@ -12,6 +12,7 @@ typedef struct cc_scene_facts {
     bool is_bounded;
     cc_box bounds; /* around the bounded shapes; empty when there are none */
     cc_vec up;
+    bool has_own_camera;
     cc_camera camera; /* the world's own, or one that frames `bounds` */
     uint8_t background[3];
     const cc_material *materials; /* the world's, then the default one */
@@ -24,14 +25,15 @@ typedef struct cc_scene_facts {
 
 /* The scene copies what it needs, so `world` may be freed. NULL on failure, and `error` says why. */
 cc_scene *cc_scene_build(const cc_world *world, cc_error *error);
-void cc_scene_free(cc_scene *scene);
+/* A scene lasts until it has been freed once more than it has been retained. Both are safe on any thread. */
+cc_scene *cc_scene_retain(const cc_scene *scene);
+void cc_scene_free(const cc_scene *scene); /* accepts NULL */
 
 /* A scene is built at time 0. This moves it to another, once, before it is shared. False when memory runs
  * out. */
 bool cc_scene_pose(cc_scene *scene, double seconds);
 
-/* A view of the scene at another time. It shares all that does not move, so free it first. NULL when memory
- * runs out. */
+/* The scene at another time, sharing all that does not move. NULL when memory runs out. */
 cc_scene *cc_scene_at(const cc_scene *scene, double seconds);
 
 const cc_scene_facts *cc_scene_facts_of(const cc_scene *scene);

@@ -77,6 +77,7 @@ static const cc_shape *add_shape(cc_shape_store *store, const cc_node *node, boo
         return NULL;
     cc_solid_find_bounds(&solid, &CC_EVERYWHERE);
     shape->solid = solid;
+    shape->key = hash;
     describe(shape, node, is_standard);
     return shape;
 }
@@ -94,7 +95,7 @@ const cc_shape *cc_shape_of_node(cc_shape_store *store, const cc_node *node, cc_
 
     if (!cc_formula_of_node(&store->formula, store->world, &standard, error))
         return NULL;
-    uint64_t hash = is_ball ? 0 : hash_of(&store->formula, is_standard);
+    uint64_t hash = is_ball ? 0 : cc_hash(hash_of(&store->formula, is_standard), cc_node_is_shell(node));
     index = cc_map_get(&store->index_of_hash, hash);
     const cc_shape *shape =
         index != CC_NONE ? store->shapes.items[index] : add_shape(store, &standard, is_standard, hash);

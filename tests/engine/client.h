@@ -56,6 +56,13 @@ static inline client *open_client(cc_scene *scene, cc_view_settings settings, ui
     return c;
 }
 
+/* Takes over the scene. */
+static inline void change_scene(client *c, cc_scene *scene)
+{
+    cc_scene_free(c->scene);
+    cc_viewer_set_scene(c->viewer, c->scene = scene);
+}
+
 static inline void close_client(client *c)
 {
     for (size_t i = 0; i < MOST_IDS; i++)
