@@ -91,7 +91,7 @@ static bool read_stream(int stream, cc_bytes *out, cc_error *error)
     if (fstat(stream, &status) != 0)
         return fail_system(error);
     size_t size = status.st_size;
-    if (!cc_list_reserve(out, size + 1))
+    if (!(out->items = malloc(size + 1)))
         return cc_fail_memory(error);
     if (pread(stream, out->items, size, 0) != (ssize_t)size)
         return fail_system(error);

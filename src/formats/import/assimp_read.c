@@ -75,24 +75,44 @@ static struct aiFile *start_file(struct aiFileIO *system, const char *name, cons
     return &file->calls;
 }
 
-/* assimp takes some text files that end within a block for whole ones. */
-static bool check_x(const cc_model *model)
+/* The length of the string, comment or single byte at `at`. */
+static size_t x_piece_length(const char *at)
+{
+    if (*at == '#' || (*at == '/' && at[1] == '/'))
+        return strcspn(at, "\r\n");
+    if (*at != '"')
+        return 1;
+    size_t length = 1 + strcspn(at + 1, "\"\r\n");
+    return length + (at[length] == '"');
+}
+
+/* In text, assimp reads "1,0" as one number with a decimal comma, so each comma gets a space. It also takes
+ * some files that end within a block for whole ones. */
+static bool prepare_x(cc_model *model)
 {
     const char *at = model->content.items;
     if (model->content.count < 16 || strncmp(at, "xof ", 4) != 0)
         return cc_fail(model->error, "the file is cut off or is not DirectX: it lacks the \"xof\" header");
     if (strncmp(at + 8, "txt ", 4) != 0)
         return true;
+    cc_bytes spaced = {0};
     long depth = 0;
-    for (; *at; at += *at != '\0') {
-        if (*at == '"')
-            at += 1 + strcspn(at + 1, "\"\r\n");
-        else if (*at == '#' || (*at == '/' && at[1] == '/'))
-            at += strcspn(at, "\r\n");
-        else
-            depth += (*at == '{') - (*at == '}');
+    bool has_open_heading = false;
+    for (size_t length; *at; at += length) {
+        length = x_piece_length(at);
+        cc_bytes_add(&spaced, at, length);
+        if (*at == ',')
+            cc_bytes_add_text(&spaced, " ");
+        depth += (*at == '{') - (*at == '}');
+        if (*at == '}' || (*at >= 'A' && *at <= 'z'))
+            has_open_heading = *at != '}';
     }
-    return depth <= 0 || cc_fail(model->error, "the file is cut off: it ends inside a block");
+    free(model->content.items);
+    model->content = spaced;
+    if (spaced.is_short)
+        return cc_fail_memory(model->error);
+    return (depth <= 0 && !has_open_heading) ||
+           cc_fail(model->error, "the file is cut off: it ends inside a block");
 }
 
 static void explain_failure(const cc_model *model)
@@ -102,6 +122,10 @@ static void explain_failure(const cc_model *model)
         cc_fail(model->error, "the model is damaged or too large: it asks for more memory than is allowed");
         return;
     }
+    if (strncmp(cause, "Cannot parse string", 19) == 0) { /* which goes on to quote the rest of the file */
+        cc_fail(model->error, "the model is damaged or cut off: expected a number at %.24s...\"", cause + 20);
+        return;
+    }
     if (strncmp(cause, stand_in, strlen(stand_in)) == 0)
         cause += strlen(stand_in) + strspn(cause + strlen(stand_in), ":0123456789 -");
     cc_fail(model->error, "the model is damaged or cut off: %.200s", *cause ? cause : "it holds no frames");
@@ -109,7 +133,7 @@ static void explain_failure(const cc_model *model)
 
 const struct aiScene *cc_assimp_read(cc_model *model)
 {
-    if (model->format == CC_MODEL_X && !check_x(model))
+    if (model->format == CC_MODEL_X && !prepare_x(model))
         return NULL;
     struct aiFileIO files = {start_file, close_file, (char *)model};
     struct aiPropertyStore *settings = aiCreatePropertyStore();

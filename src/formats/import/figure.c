@@ -2,6 +2,8 @@
 
 #include "formats/import/blob.h"
 
+#include <stdlib.h>
+
 enum { MOST_DETAILS = 14, LEAST_VOXELS = 6 };
 
 /* In cells: a voxel is left out when it is this far from every shape, and one of the wrong colour counts so.
@@ -21,6 +23,7 @@ typedef struct sculptor {
     cc_voxels solid;
     voxel_gaps *gaps;
     cc_voxel **members;
+    CC_LIST(cc_blob) blobs;
     uint32_t group; /* the last number given out */
 } sculptor;
 
@@ -72,7 +75,8 @@ static bool add_shape(sculptor *job, size_t member_count)
         if (voxel->color == blob.color)
             gaps->same_color = cc_min(gap, gaps->same_color);
     }
-    return hang_blob(job->model, &job->solid, &blob);
+    return (cc_list_push(&job->blobs, blob) || cc_fail_memory(job->model->error)) &&
+           hang_blob(job->model, &job->solid, &blob);
 }
 
 /* One shape for each of the bone's main colours. The rest are left for details to add. */
@@ -169,6 +173,50 @@ static bool add_details(sculptor *job)
     return true;
 }
 
+/* NULL if the bone has no shape. */
+static const cc_blob *nearest_blob(const sculptor *job, uint32_t bone, cc_vec point)
+{
+    const cc_blob *nearest = NULL;
+    for (size_t i = 0; i < job->blobs.count; i++) {
+        const cc_blob *blob = &job->blobs.items[i];
+        if (blob->bone == bone &&
+            (!nearest || cc_blob_distance(blob, point) < cc_blob_distance(nearest, point)))
+            nearest = blob;
+    }
+    return nearest;
+}
+
+static double thinnest(const cc_blob *blob)
+{
+    return cc_min(blob->radii.x, cc_min(blob->radii.y, blob->radii.z));
+}
+
+/* Runs a capsule from a shape to a joint that it falls short of. */
+static bool reach_joint(sculptor *job, const cc_blob *from, cc_vec joint, double radius)
+{
+    if (cc_blob_distance(from, joint) < least_gap)
+        return true;
+    cc_blob link = *from;
+    cc_vec along = cc_sub(joint, from->frame.origin), z = cc_unit(along), x = cc_perpendicular(z);
+    link.frame = (cc_affine){{x, cc_cross(z, x), z}, cc_mix(from->frame.origin, joint, 0.5)};
+    link.radii = cc_vec_of(radius, radius, radius);
+    link.half_height = cc_length(along) / 2;
+    return hang_blob(job->model, &job->solid, &link);
+}
+
+/* Skin stretches across a joint and shapes do not, so the shapes on both sides must meet there. */
+static bool join_to_parent(sculptor *job, uint32_t index)
+{
+    const cc_bone *bone = &job->model->bones.items[index];
+    cc_vec joint =
+        cc_scale(cc_sub(bone->world_from_local.origin, job->solid.origin), 1 / job->solid.cell_size);
+    const cc_blob *own = nearest_blob(job, index, joint), *above = nearest_blob(job, bone->parent, joint);
+    if (!own || !above || !cc_voxel_at(&job->solid, joint))
+        return true;
+    double radius = 0.8 * cc_min(thinnest(own), thinnest(above));
+    return reach_joint(job, own, joint, radius) && reach_joint(job, above, joint, radius);
+}
+
 bool cc_figure_fit(cc_model *model, const cc_skin *skins, size_t skin_count)
 {
     sculptor job = {.model = model};
@@ -178,8 +226,12 @@ bool cc_figure_fit(cc_model *model, const cc_skin *skins, size_t skin_count)
         return false;
     for (size_t i = 0; i < job.solid.count; i++)
         job.gaps[i] = (voxel_gaps){.any = 1e9, .same_color = 1e9};
-    for (uint32_t bone = 0; bone < model->bones.count; bone++)
-        if (!add_flesh(&job, bone))
-            return false;
-    return add_details(&job);
+    bool ok = true;
+    for (uint32_t bone = 0; ok && bone < model->bones.count; bone++)
+        ok = add_flesh(&job, bone);
+    for (uint32_t bone = 0; ok && bone < model->bones.count; bone++)
+        ok = join_to_parent(&job, bone);
+    ok = ok && add_details(&job);
+    free(job.blobs.items);
+    return ok;
 }

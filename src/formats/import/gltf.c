@@ -139,6 +139,12 @@ bool cc_gltf_open(cc_model *model, cc_gltf *gltf)
         if (!read_buffer(gltf, cc_gltf_item(buffers, i), i, binary))
             return false;
     hide_from_assimp(content + (json.start - content), json.end);
+    if (!binary
+             .start) { /* assimp takes a GLB file's first buffer for its binary chunk, even if it has none */
+        model->format = CC_MODEL_GLTF;
+        model->content.count = json.end - json.start;
+        memmove(content, json.start, model->content.count);
+    }
     return true;
 }
 

@@ -116,7 +116,7 @@ static bool read_sampler(cc_gltf *gltf, const cc_value *sampler, cc_keys *keys)
         !read_accessor(gltf, cc_gltf_whole(sampler, "output", CC_NONE), keys->channel == CC_ROTATION ? 4 : 3,
                        &output))
         return false;
-    if (output.count != input.count * (is_cubic ? 3 : 1))
+    if (!input.items || !output.items || output.count != input.count * (is_cubic ? 3 : 1))
         return cc_fail(gltf->model->error, "an animation has %zu values for %zu times", output.count,
                        input.count);
     keys->count = input.count;

@@ -1,0 +1,6 @@
+if(CONICAST_IMPORTS)
+    conicast_add_tests(conicast_engine)
+    foreach(test import_test import_damage_test import_poses_test)
+        add_dependencies(${test} conicast-import)
+    endforeach()
+endif()
