@@ -1,1 +1,2 @@
 conicast_add_tests(conicast_load)
+target_link_libraries(client_trust_test PRIVATE server_test_support)
