@@ -17,6 +17,16 @@ import { Held } from './held.js';
 
 const CAMERA_INTERVAL_MS = 1000 / 30;
 
+/** The protocol's limit, and the default of `serve --max-pixels`. */
+const MAX_SIDE = 16384;
+const MAX_PIXELS = 70e6;
+
+/** A size of the same shape that a server accepts. @param {View['size']} size @returns {View['size']} */
+export function acceptableSize([width, height]) {
+    const share = Math.min(1, MAX_SIDE / Math.max(width, height), Math.sqrt(MAX_PIXELS / (width * height)));
+    return [Math.max(Math.floor(width * share), 1), Math.max(Math.floor(height * share), 1)];
+}
+
 export class Stream {
     /** Whether all has arrived for the latest view and settings. */
     isFinished = false;
@@ -60,8 +70,9 @@ export class Stream {
         this.#requestCamera();
     }
 
-    /** @param {View} view */
-    setView(view) {
+    /** @param {View} wanted */
+    setView(wanted) {
+        const view = { ...wanted, size: acceptableSize(wanted.size) };
         if (JSON.stringify(view) === JSON.stringify(this.#view)) return;
         this.#view = view;
         this.#requestCamera();

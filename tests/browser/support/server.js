@@ -32,8 +32,8 @@ export function writeWorld(t, nodes, camera = HOME) {
 }
 
 /** Resolves to `{url, stop}` once the world can stream. */
-export async function serve(t, path, port = 0) {
-    const options = ['serve', path, '--listen', `127.0.0.1:${port}`, '--workers', '1'];
+export async function serve(t, path, port = 0, more = []) {
+    const options = ['serve', path, '--listen', `127.0.0.1:${port}`, '--workers', '1', ...more];
     const child = spawn(PROGRAM, options, { stdio: ['ignore', 'pipe', 'pipe'] });
     let log = '';
     child.stderr.on('data', (text) => (log += text));
