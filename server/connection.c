@@ -16,6 +16,7 @@ enum {
     SEND_CHUNK_BYTES = 1 << 20,
     /* How long a client that has stopped reading has to collect its `error`. */
     FAREWELL_SECONDS = 10,
+    LINGER_MICROSECONDS = 250000,
     /* When a link comes back, all that queued up behind it arrives at once. */
     BURST_SECONDS = 10,
     CLOSE = -1,
@@ -237,8 +238,9 @@ static int on_writable(connection *self)
                                     .error = {cc_wire_text_of(self->refusal.message), self->may_retry}});
     case STATE_CLOSING:
         /* On libuv, libwebsockets skips the closing handshake if told to close here, but not from its timer.
-         */
-        lws_set_timer_usecs(self->wsi, 1);
+         * The wait lets the client's last messages in: closing with some unread resets the connection, and
+         * the client loses the reason. */
+        lws_set_timer_usecs(self->wsi, LINGER_MICROSECONDS);
         return 0;
     default:
         return 0;
