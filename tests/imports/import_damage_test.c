@@ -25,9 +25,9 @@ static void check_cuts(const char *name, cc_bytes content)
 
 TEST(cut_off_models_are_refused)
 {
-    check_cuts("a.bvh", content_of(FIXTURES "orders.bvh"));
-    check_cuts("a.x", content_of(FIXTURES "arm.x"));
-    check_cuts("a.gltf", content_of(FIXTURES "hands.gltf"));
+    check_cuts("a.bvh", read_file(FIXTURES "orders.bvh"));
+    check_cuts("a.x", read_file(FIXTURES "arm.x"));
+    check_cuts("a.gltf", read_file(FIXTURES "hands.gltf"));
     check_cuts("a.glb", glb_of(FIXTURES "limb.gltf"));
 }
 
@@ -35,8 +35,8 @@ TEST(cut_off_binary_directx_is_refused)
 {
     if (access(SKELETONS, R_OK) != 0)
         skip();
-    check_cuts("a.x", content_of(SKELETONS "x/test_cube_compressed.x"));
-    check_cuts("a.x", content_of(SKELETONS "x/fromtruespace_bin32.x"));
+    check_cuts("a.x", read_file(SKELETONS "x/test_cube_compressed.x"));
+    check_cuts("a.x", read_file(SKELETONS "x/fromtruespace_bin32.x"));
 }
 
 TEST(damage_is_named)
@@ -56,7 +56,7 @@ TEST(damage_is_named)
         {FIXTURES "hands.gltf", "\"data:", "\"arm.x\", \"was\": \"", "may not open files"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        cc_bytes sound = content_of(cases[i].path), damaged = {0};
+        cc_bytes sound = read_file(cases[i].path), damaged = {0};
         const char *at = strstr(sound.items, cases[i].sound);
         assert_non_null(at);
         cc_bytes_add(&damaged, sound.items, at - sound.items);

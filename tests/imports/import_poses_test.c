@@ -60,7 +60,7 @@ TEST(every_joint_is_within_a_thousandth_of_the_figures_size)
 {
     if (access(SKELETONS "poses.tsv", R_OK) != 0)
         skip();
-    cc_bytes table = content_of(SKELETONS "poses.tsv");
+    cc_bytes table = read_file(SKELETONS "poses.tsv");
     CC_LIST(pose_row) rows = {0};
     char *rest = table.items;
     strsep(&rest, "\n");

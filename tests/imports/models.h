@@ -2,11 +2,7 @@
 #ifndef TESTS_IMPORTS_MODELS_H
 #define TESTS_IMPORTS_MODELS_H
 
-#include <stdlib.h>
-
-#include "formats/file.h"
-#include "formats/formats.h"
-#include "support/check.h"
+#include "formats/worlds.h"
 #include "world/frames.h"
 
 #define FIXTURES SOURCE_DIR "/tests/imports/"
@@ -22,21 +18,10 @@ static inline cc_world *load_model(const char *path)
     return world;
 }
 
-/* With a terminator, which the count leaves out. */
-static inline cc_bytes content_of(const char *path)
-{
-    cc_bytes bytes = {0};
-    cc_error error;
-    assert_true(cc_file_read(path, &bytes, &error));
-    cc_bytes_add(&bytes, "", 1);
-    bytes.count--;
-    return bytes;
-}
-
 /* A .gltf file that holds its own buffers, as a .glb file. */
 static inline cc_bytes glb_of(const char *path)
 {
-    cc_bytes json = content_of(path), glb = {0};
+    cc_bytes json = read_file(path), glb = {0};
     uint32_t padded = (json.count + 3) / 4 * 4, header[] = {0x46546c67, 2, 20 + padded, padded, 0x4e4f534a};
     cc_bytes_add(&glb, header, sizeof header);
     cc_bytes_add(&glb, json.items, json.count);
