@@ -1,9 +1,10 @@
 /** Joins the stream, the stage, the camera and the panel. */
 
-import { cameraOf, hashOf, tokenOf } from './camera-link.js';
+import { cameraOf, hashOf, timeOf, tokenOf } from './camera-link.js';
 import { Headset } from './headset.js';
 import { watchKeys } from './keys.js';
 import * as panel from './panel.js';
+import { Player } from './player.js';
 import { watchGaze, watchPointers } from './pointers.js';
 import { Rig } from './rig.js';
 import { settingsOf } from './settings.js';
@@ -12,16 +13,20 @@ import { Stream } from './stream.js';
 
 /** @import { ScreenPoint } from './camera.js' */
 /** @import { Welcome } from './messages.js' */
+/** @import { Mode } from './playback.js' */
 /** @import { Sources } from './program.js' */
 
 /** Browsers limit how often a page may rewrite its address. */
 const LINK_DELAY_MS = 350;
 const RATE_INTERVAL_MS = 1000;
+/** How often the time is shown while it passes with nothing to draw. */
+const TIME_INTERVAL_MS = 100;
 
 export class App {
     #canvas;
     #stage;
     #stream;
+    #player;
     /** Null until the first welcome. @type {Rig | null} */
     #rig = null;
     /** Likewise. @type {Headset | null} */
@@ -35,12 +40,15 @@ export class App {
     constructor(canvas, gl, sources) {
         const status = () => this.#showStatus();
         this.#canvas = canvas;
-        this.#stage = new Stage(canvas, gl, sources, { resize: () => this.#sendView(), status });
         this.#stream = new Stream(new URL('stream', document.baseURI), settingsOf(this.#choices), {
             welcome: (world) => this.#enter(world),
             picture: (held) => this.#stage.show({ held }),
+            motion: (hasNewShapes) => this.#stage.animate(hasNewShapes),
             status,
         });
+        const { playback } = this.#stream;
+        this.#stage = new Stage(canvas, gl, sources, playback.clock, { resize: () => this.#sendView(), status });
+        this.#player = new Player(playback, (mode, seconds) => this.#setClock(mode, seconds));
     }
 
     start() {
@@ -63,15 +71,18 @@ export class App {
             connection.open();
         });
         this.#watchRate();
+        this.#watchTime();
         connection.open();
     }
 
     /** A reconnection keeps the camera, unless it finds another world. @param {Welcome} world */
     #enter(world) {
+        this.#player.duration = world.duration;
         if (this.#rig) {
             const isAnother = world.name !== this.#rig.world.name;
             this.#rig.world = world;
             if (isAnother) {
+                this.#stream.setClock('live');
                 this.#rig.goHome();
                 this.#headset?.standAtCamera();
             }
@@ -93,6 +104,7 @@ export class App {
         watchKeys(rig, {
             f: () => rig.frameAll(),
             h: () => rig.goHome(),
+            ' ': () => this.#player.toggle(),
             m: panel.toggleMode,
             x: () => panel.element('wireframe').click(),
             '?': panel.showHelp,
@@ -125,10 +137,36 @@ export class App {
         if (this.#headset) this.#headset.failure = null; // its notice has been seen
         this.#stage.show({ camera: rig.camera });
         this.#sendView();
-        if (this.#linkTimer) return;
+        this.#writeLink();
+    }
+
+    /** @param {Mode} mode @param {number} [seconds] */
+    #setClock(mode, seconds) {
+        this.#stream.setClock(mode, seconds);
+        this.#writeLink();
+    }
+
+    #watchTime() {
+        const { playback } = this.#stream;
+        /** @param {string} hash */
+        const follow = (hash) => {
+            const seconds = timeOf(hash);
+            if (seconds !== null) this.#stream.setClock('paused', seconds);
+            else if (playback.mode === 'paused') this.#stream.setClock('live');
+        };
+        follow(location.hash);
+        addEventListener('hashchange', ({ newURL }) => follow(new URL(newURL).hash));
+        setInterval(() => playback.clock.isRunning && this.#stage.animate(), TIME_INTERVAL_MS);
+    }
+
+    #writeLink() {
+        const rig = this.#rig;
+        if (this.#linkTimer || !rig) return;
         this.#linkTimer = setTimeout(() => {
             this.#linkTimer = 0;
-            history.replaceState(null, '', hashOf(rig.camera, this.#stream.connection.token));
+            const { connection, playback } = this.#stream;
+            const seconds = playback.mode === 'paused' ? playback.seconds : null;
+            history.replaceState(null, '', hashOf(rig.camera, connection.token, seconds));
         }, LINK_DELAY_MS);
     }
 
@@ -174,6 +212,7 @@ export class App {
         const { failure, isLost, isCurrent, triangles, drawCalls } = this.#stage;
         const { trouble, isFinished } = this.#stream;
         panel.showFigures({ triangles, 'draw-calls': drawCalls });
+        this.#player.show();
         if (failure) {
             panel.showState('stopped');
             panel.showNotice({ heading: 'Cannot draw', text: `Drawing stopped because ${failure}.` });

@@ -5,6 +5,7 @@ import { decode } from './msgpack.js';
 import { decodeRun } from './run.js';
 import { cross, length, scale, unit } from './vector.js';
 
+/** @import { Keys } from './curve.js' */
 /** @import { Vector } from './vector.js' */
 
 /**
@@ -22,15 +23,27 @@ import { cross, length, scale, unit } from './vector.js';
  * @property {number} mesh
  * @property {Uint32Array} ids
  * @property {Uint32Array} materials
+ * @property {Uint32Array | null} frames Null if all stand in the world.
  * @property {Float64Array} maps T, X, Y and Z of each placement in turn.
  *
- * @typedef {{ drop: Uint32Array, meshes: Mesh[], place: Group[], forget: Uint32Array }} Batch
+ * @typedef {{ id: number, parent: number, base: Float64Array | null }} NewFrame
+ * @typedef {Keys & { frame: number, channel: 'translation' | 'rotation' | 'scale' }} NewKeys
+ *
+ * @typedef {object} Batch
+ * @property {Uint32Array} drop
+ * @property {Mesh[]} meshes
+ * @property {NewFrame[]} frames
+ * @property {NewKeys[]} keys
+ * @property {Group[]} place
+ * @property {Uint32Array} forget
+ * @property {Uint32Array} release
  */
 
 /** A vertex's size, and where its parts start, in 32-bit words. */
 export const VERTEX = Object.freeze({ words: 6, normal: 3, material: 4, placement: 5 });
 export const MAP_SIZE = 12;
 const ID_LIMIT = 2 ** 24;
+const FRAME_LIMIT = 2 ** 18;
 
 /**
  * Reads a run of numbers below `limit`.
@@ -138,12 +151,13 @@ function expandRod(map) {
     map.set(z, 9);
 }
 
-/** @type {(bytes: Uint8Array, count: number) => Float64Array} */
-function readExactMaps(bytes, count) {
-    if (bytes.length !== count * MAP_SIZE * 8) throw new Error('"numbers" has the wrong length');
+/** @type {(from: Fields, key: string, count: number) => Float64Array} */
+function readExactMaps(from, key, count) {
+    const bytes = from.bytes(key);
+    if (bytes.length !== count * MAP_SIZE * 8) throw new Error(`"${key}" has the wrong length`);
     const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     const maps = new Float64Array(count * MAP_SIZE).map((_, i) => view.getFloat64(8 * i, true));
-    if (!maps.every(Number.isFinite)) throw new Error('"numbers" must be finite');
+    if (!maps.every(Number.isFinite)) throw new Error(`"${key}" must be finite`);
     return maps;
 }
 
@@ -156,7 +170,7 @@ const COLUMNS = new Map([
 /** @type {(from: Fields, count: number) => Float64Array} */
 function readMaps(from, count) {
     const form = from.text('form');
-    if (form === 'exact') return readExactMaps(from.bytes('numbers'), count);
+    if (form === 'exact') return readExactMaps(from, 'numbers', count);
     const columns = COLUMNS.get(form);
     if (!columns) throw new Error(`"${form}" is not a form of placement`);
 
@@ -178,8 +192,46 @@ function readGroup(from) {
         mesh: from.integer('mesh', 0, ID_LIMIT - 1),
         ids: readIndices(from, 'ids', ID_LIMIT, count),
         materials: readIndices(from, 'materials', ID_LIMIT, count),
+        frames: from.has('frames') ? readIndices(from, 'frames', FRAME_LIMIT, count) : null,
         maps: readMaps(from, count),
     };
+}
+
+/** @param {Fields} from @returns {NewFrame} */
+function readFrame(from) {
+    const id = from.integer('id', 1, FRAME_LIMIT - 1);
+    return {
+        id,
+        parent: from.has('parent') ? from.integer('parent', 0, id - 1) : 0,
+        base: from.has('base') ? readExactMaps(from, 'base', 1) : null,
+    };
+}
+
+/** A group of keys, frame by frame. @param {Fields} from @returns {NewKeys[]} */
+function readKeys(from) {
+    const channel = from.text('channel');
+    if (channel !== 'translation' && channel !== 'rotation' && channel !== 'scale')
+        throw new Error(`"${channel}" is not a channel`);
+    const width = channel === 'rotation' ? 4 : 3;
+    const count = from.integer('count', 0);
+    const frames = readIndices(from, 'frames', FRAME_LIMIT, count);
+    const lengths = readIndices(from, 'lengths', 2 ** 32, count);
+    if (frames.includes(0) || lengths.includes(0)) throw new Error('"frames" and "lengths" must not hold 0');
+    const total = lengths.reduce((sum, each) => sum + each, 0);
+    const allTicks = decodeRun(from.bytes('ticks'), total);
+    const run = decodeRun(from.bytes('values'), width * total);
+    const step = from.number('step');
+    const values = run.map((_, i) => step * run[(i % width) * total + Math.floor(i / width)]);
+    if (!values.every(Number.isFinite)) throw new Error('"values" must be finite');
+
+    let end = 0;
+    return Array.from(frames, (frame, i) => {
+        const start = end;
+        end += lengths[i];
+        const ticks = allTicks.subarray(start, end);
+        if (ticks.some((tick, key) => key > 0 && tick <= ticks[key - 1])) throw new Error('"ticks" must rise');
+        return { frame, channel, ticks, values: values.subarray(start * width, end * width) };
+    });
 }
 
 /**
@@ -190,11 +242,14 @@ function readGroup(from) {
 export function decodeBatch(bytes) {
     const from = new Fields(decode(bytes));
     /** @param {string} key */
-    const ids = (key) => (from.has(key) ? readIndices(from, key, ID_LIMIT) : new Uint32Array());
+    const ids = (key, limit = ID_LIMIT) => (from.has(key) ? readIndices(from, key, limit) : new Uint32Array());
     return {
         drop: ids('drop'),
         meshes: from.maps('meshes').map(readMesh),
+        frames: from.maps('frames').map(readFrame),
+        keys: from.maps('keys').flatMap(readKeys),
         place: from.maps('place').map(readGroup),
         forget: ids('forget'),
+        release: ids('release', FRAME_LIMIT),
     };
 }

@@ -1,6 +1,7 @@
-/** What a link carries: `#token=TEXT&eye=X,Y,Z&look=X,Y,Z&up=X,Y,Z&fov=DEGREES`. */
+/** What a link carries: `#token=TEXT&eye=X,Y,Z&look=X,Y,Z&up=X,Y,Z&fov=DEGREES&time=SECONDS`. */
 
 import { isUsable } from './camera.js';
+import { LATEST_SECONDS } from './playback.js';
 
 /** @import { Camera } from './camera.js' */
 
@@ -12,10 +13,21 @@ export function tokenOf({ hash, search = '' }) {
     return keysOf(hash).get('token') || keysOf(search).get('token') || '';
 }
 
-/** Every number reads back exactly. @param {Camera} camera @param {string} token may be empty */
-export function hashOf({ eye, look, up, fov }, token) {
+/** Where to start paused. Null if the hash holds no usable time. @param {string} hash */
+export function timeOf(hash) {
+    const seconds = Number(keysOf(hash).get('time')?.trim() || NaN);
+    return seconds >= 0 && seconds <= LATEST_SECONDS ? seconds : null;
+}
+
+/**
+ * Every number reads back exactly.
+ * @param {Camera} camera
+ * @param {string} token may be empty
+ * @param {number | null} seconds null unless paused
+ */
+export function hashOf({ eye, look, up, fov }, token, seconds = null) {
     const start = token ? `token=${encodeURIComponent(token)}&` : '';
-    return `#${start}eye=${eye}&look=${look}&up=${up}&fov=${fov}`;
+    return `#${start}eye=${eye}&look=${look}&up=${up}&fov=${fov}${seconds === null ? '' : `&time=${seconds}`}`;
 }
 
 /**

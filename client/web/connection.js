@@ -7,7 +7,7 @@ import { encode } from './msgpack.js';
 
 /**
  * @typedef {object} Listener
- * @property {(message: Welcome | Update) => void} receive May throw, to refuse the message.
+ * @property {(message: Welcome | Update, arrivedMs: number) => void} receive May throw, to refuse the message.
  * @property {(reason: string, willRetry: boolean) => void} lose
  */
 
@@ -84,7 +84,7 @@ export class Connection {
         if (!message || socket !== this.#socket) return;
         if (message.type === 'pong') this.roundTripMs = arrivedMs - message.time;
         else if (message.type === 'error') this.#close(socket, message.reason, message.retry);
-        else this.#listener.receive(message);
+        else this.#listener.receive(message, arrivedMs);
         if (message.type === 'update' && message.finished) this.#retryMs = FIRST_RETRY_MS;
     }
 

@@ -39,7 +39,8 @@ export class GpuScene {
         const changes = this.held.takeChanges(this.#isNew);
         const placements = [...changes.placements];
         this.#isNew = false;
-        this.#tables.updatePlacements(this.held.table, placements);
+        this.#tables.updatePlacements(this.held, placements);
+        this.#tables.updateFrames(this.held.frames, camera.eye);
         for (const id of placements) {
             if (this.#shared.meshOf(id) !== this.held.meshOf(id)) this.#shared.remove(id);
         }
@@ -75,7 +76,8 @@ export class GpuScene {
         for (const id of isStale ? new Set([...changed, ...this.#shared.placements]) : changed) {
             const mesh = this.held.meshOf(id);
             if (!mesh || this.#instanced.has(mesh)) continue;
-            const graded = grading.grade(mesh, this.held.table, id);
+            // A cut suits one place, and what stands in a frame does not stay there.
+            const graded = this.held.frameIds[id] ? mesh : grading.grade(mesh, this.held.table, id);
             if (graded === this.#shared.meshOf(id)) continue;
             this.#shared.remove(id);
             this.#shared.add(id, graded);

@@ -132,10 +132,9 @@ export class Headset {
         if (!isUsable(view)) return;
         this.view = view;
         this.#listener.view();
-        this.#stage.drawEyes(view, {
-            framebuffer: layer.framebuffer,
-            size: [layer.framebufferWidth, layer.framebufferHeight],
-            eyes: lenses.map((lens) => room.eyeOf(lens)),
-        });
+        /** @type {[number, number]} */
+        const size = [layer.framebufferWidth, layer.framebufferHeight];
+        const eyes = lenses.map((lens) => room.eyeOf(lens));
+        this.#stage.drawEyes(view, { framebuffer: layer.framebuffer, size, eyes }, timeMs);
     }
 }

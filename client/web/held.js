@@ -1,6 +1,7 @@
 /** What one connection has been sent. It knows no GL, so it outlives a lost context. */
 
 import { MAP_SIZE } from './batch.js';
+import { Frames } from './frames.js';
 
 /** @import { Batch, Group, Mesh } from './batch.js' */
 /** @import { Welcome } from './messages.js' */
@@ -14,11 +15,21 @@ import { MAP_SIZE } from './batch.js';
 /** The shape of the placement table, which shaders/surface.vert describes. */
 export const TABLE = Object.freeze({ floats: 16, perRow: 512 });
 
+/** A copy with twice the room. @param {Float32Array} table */
+export function doubled(table) {
+    const larger = new Float32Array(2 * table.length);
+    larger.set(table);
+    return larger;
+}
+
 export class Held {
     /** @type {Map<number, HeldMesh>} */
     meshes = new Map();
     /** Whole rows of the placement texture. It is replaced when it grows. */
     table = new Float32Array(TABLE.floats * TABLE.perRow);
+    /** Likewise, of the texture that gives each placement's frame. */
+    frameIds = new Float32Array(TABLE.perRow);
+    frames = new Frames();
     /** Every placement counted. */
     triangles = 0;
 
@@ -41,9 +52,15 @@ export class Held {
         return this.#meshOf[placement];
     }
 
-    /** Applies all of a batch, or throws and applies none of it. @param {Batch} batch */
-    apply(batch) {
+    /**
+     * Applies all of a batch, or throws and applies none of it.
+     * @param {Batch} batch
+     * @param {number} seconds Its update's time.
+     */
+    apply(batch, seconds = 0) {
         this.#check(batch);
+        this.frames.check(batch);
+        this.frames.apply(batch, seconds);
         for (const id of batch.drop) this.#drop(id);
         for (const mesh of batch.meshes) this.meshes.set(mesh.id, { ...mesh, placements: [] });
         for (const group of batch.place) this.#place(group);
@@ -94,7 +111,7 @@ export class Held {
     }
 
     /** @param {Group} group */
-    #place({ mesh: meshId, ids, materials, maps }) {
+    #place({ mesh: meshId, ids, materials, frames, maps }) {
         const mesh = /** @type {HeldMesh} */ (this.meshes.get(meshId));
         ids.forEach((id, i) => {
             this.#makeRoom(id);
@@ -106,7 +123,8 @@ export class Held {
                 this.#changedMeshes.add(mesh);
             }
             this.#writeEntry(id, mesh, maps, i * MAP_SIZE);
-            this.table[id * TABLE.floats + 3] = materials[i];
+            this.frameIds[id] = frames?.[i] ?? 0;
+            this.table[id * TABLE.floats + 3] = this.frameIds[id] ? -1 - materials[i] : materials[i];
             this.#changedPlacements.add(id);
         });
     }
@@ -127,9 +145,8 @@ export class Held {
             this.#rank.push(0);
         }
         while (id * TABLE.floats >= this.table.length) {
-            const larger = new Float32Array(2 * this.table.length);
-            larger.set(this.table);
-            this.table = larger;
+            this.table = doubled(this.table);
+            this.frameIds = doubled(this.frameIds);
         }
     }
 

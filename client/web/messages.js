@@ -18,9 +18,17 @@ import { decode } from './msgpack.js';
  * @property {Vector} up
  * @property {Camera} camera
  * @property {[Vector, Vector] | null} bounds
+ * @property {number} [duration] Only if something moves.
  * @property {Vector} background
  * @property {Material[]} materials
- * @typedef {{ type: 'update', number: number, camera: number, finished: boolean, batch: Batch | null }} Update
+ * @typedef {object} Update
+ * @property {'update'} type
+ * @property {number} number
+ * @property {number} camera
+ * @property {boolean} finished
+ * @property {number} [time] Only if something moves, as is the next.
+ * @property {boolean} [paused]
+ * @property {Batch | null} batch
  * @typedef {{ type: 'pong', time: number }} Pong
  * @typedef {{ type: 'error', reason: string, retry: boolean }} Refusal
  */
@@ -48,6 +56,12 @@ async function inflate(packed) {
     return whole;
 }
 
+/** @param {Fields} fields @param {string} key */
+function readSeconds(fields, key) {
+    if (fields.number(key) < 0) throw new Error(`"${key}" must not be negative`);
+    return fields.number(key);
+}
+
 /** @param {Fields} fields @returns {Welcome} */
 function readWelcome(fields) {
     const version = fields.integer('version', 0);
@@ -68,6 +82,7 @@ function readWelcome(fields) {
         up: fields.vector('up'),
         camera,
         bounds: fields.has('bounds') ? fields.box('bounds') : null,
+        ...(fields.has('duration') && { duration: readSeconds(fields, 'duration') }),
         background: fields.color('background'),
         materials: fields.maps('materials').map((material) => ({
             name: material.text('name'),
@@ -95,6 +110,7 @@ export async function readMessage(bytes) {
                 number: fields.integer('number', 1, Number.MAX_SAFE_INTEGER),
                 camera: fields.integer('camera', 0),
                 finished: fields.flag('finished'),
+                ...(fields.has('time') && { time: readSeconds(fields, 'time'), paused: fields.flag('paused') }),
                 batch: fields.has('batch') ? decodeBatch(await inflate(fields.bytes('batch'))) : null,
             };
         case 'pong':

@@ -20,7 +20,7 @@ export const element = (id) => /** @type {HTMLElement} */ (document.getElementBy
  * @param {string} id
  * @param {string} text
  */
-function setText(id, text) {
+export function setText(id, text) {
     if (element(id).textContent !== text) element(id).textContent = text;
 }
 

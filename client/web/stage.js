@@ -5,6 +5,7 @@ import { Renderer } from './renderer.js';
 import { clamp, scale } from './vector.js';
 
 /** @import { Camera, ScreenPoint } from './camera.js' */
+/** @import { Clock } from './clock.js' */
 /** @import { Held } from './held.js' */
 /** @import { Sources } from './program.js' */
 /** @import { Screen } from './renderer.js' */
@@ -12,7 +13,7 @@ import { clamp, scale } from './vector.js';
 /**
  * @typedef {object} Listener
  * @property {() => void} resize
- * @property {() => void} status A frame was drawn, or `isLost` or `failure` changed.
+ * @property {() => void} status A frame was drawn, the clock was read, or `isLost` or `failure` changed.
  */
 
 /** Denser screens cost fill rate and triangles for detail that antialiasing already gives. */
@@ -27,6 +28,7 @@ export class Stage {
     #canvas;
     #gl;
     #sources;
+    #clock;
     #listener;
     /** @type {Renderer | null} */
     #renderer = null;
@@ -34,18 +36,22 @@ export class Stage {
     #shown = { held: null, camera: null, isWireframe: false };
     #frame = 0;
     #isStale = false;
+    /** Whether the next frame must be drawn though `isCurrent` holds. */
+    #hasMoved = false;
     #isInHeadset = false;
 
     /**
      * @param {HTMLCanvasElement} canvas
      * @param {WebGL2RenderingContext} gl
      * @param {Sources} sources
+     * @param {Clock} clock
      * @param {Listener} listener
      */
-    constructor(canvas, gl, sources, listener) {
+    constructor(canvas, gl, sources, clock, listener) {
         this.#canvas = canvas;
         this.#gl = gl;
         this.#sources = sources;
+        this.#clock = clock;
         this.#listener = listener;
         canvas.addEventListener('webglcontextlost', (event) => {
             event.preventDefault(); // or the browser never restores it
@@ -94,7 +100,13 @@ export class Stage {
     show(changes) {
         Object.assign(this.#shown, changes);
         this.#isStale = true;
-        if (!this.#isInHeadset) this.#frame ||= requestAnimationFrame(() => this.#draw());
+        this.animate();
+    }
+
+    /** Reads the clock at the next frame, and draws for as long as something moves. */
+    animate(hasMoved = false) {
+        this.#hasMoved ||= hasMoved;
+        if (!this.#isInHeadset) this.#frame ||= requestAnimationFrame((timeMs) => this.#draw(timeMs));
     }
 
     /** @param {XRSession} session */
@@ -110,9 +122,10 @@ export class Stage {
         this.#resize();
     }
 
-    /** @param {Camera} camera between the eyes @param {Screen} screen */
-    drawEyes(camera, screen) {
+    /** @param {Camera} camera between the eyes @param {Screen} screen @param {number} timeMs */
+    drawEyes(camera, screen, timeMs) {
         const wasCurrent = this.isCurrent;
+        this.#pose(timeMs);
         this.#render(camera, screen);
         if (!wasCurrent) this.#listener.status();
     }
@@ -152,14 +165,22 @@ export class Stage {
         this.#fit();
         this.#listener.resize();
         // Resizing blanks a canvas, which would flicker if it waited for the next frame.
-        this.#draw();
+        this.#draw(performance.now());
     }
 
-    #draw() {
+    /** @param {number} timeMs */
+    #pose(timeMs) {
+        const seconds = this.#clock.read(timeMs);
+        if (this.#shown.held?.frames.pose(seconds)) this.#hasMoved = true;
+    }
+
+    /** @param {number} timeMs */
+    #draw(timeMs) {
         cancelAnimationFrame(this.#frame);
         this.#frame = 0;
-        const { camera } = this.#shown;
-        if (camera && !this.#isInHeadset) {
+        const { camera, held } = this.#shown;
+        this.#pose(timeMs);
+        if (camera && !this.#isInHeadset && (this.#hasMoved || !this.isCurrent)) {
             const [width, height] = this.size;
             const viewport = { x: 0, y: 0, width, height };
             this.#render(camera, {
@@ -168,6 +189,7 @@ export class Stage {
                 eyes: [{ camera, aspect: width / height, offset: [0, 0], viewport }],
             });
         }
+        if (this.#clock.isRunning && held?.frames.willMove && this.isCurrent) this.animate();
         this.#listener.status();
     }
 
@@ -178,7 +200,7 @@ export class Stage {
         try {
             this.#renderer ??= new Renderer(this.#gl, this.#sources);
             this.drawCalls = this.#renderer.render(held, camera, isWireframe, screen);
-            this.#isStale = false;
+            this.#isStale = this.#hasMoved = false;
         } catch (error) {
             if (!this.isLost) this.failure = /** @type {Error} */ (error).message;
         }

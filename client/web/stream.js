@@ -2,9 +2,11 @@
 
 import { Connection } from './connection.js';
 import { Held } from './held.js';
+import { Playback } from './playback.js';
 
 /** @import { Camera, ScreenPoint } from './camera.js' */
 /** @import { Update, Welcome } from './messages.js' */
+/** @import { Mode } from './playback.js' */
 /** @import { Settings } from './settings.js' */
 
 /**
@@ -12,6 +14,7 @@ import { Held } from './held.js';
  * @typedef {object} Listener
  * @property {(world: Welcome) => void} welcome Should call `setView`.
  * @property {(held: Held) => void} picture There is something new to draw.
+ * @property {(hasNewShapes: boolean) => void} motion The picture goes on moving, or starts to.
  * @property {() => void} status `isFinished` or `trouble` may have changed.
  */
 
@@ -32,6 +35,7 @@ export class Stream {
     isFinished = false;
     /** Why there is no connection. @type {{ reason: string, willRetry: boolean } | null} */
     trouble = null;
+    playback = new Playback();
 
     #listener;
     #settings;
@@ -50,10 +54,11 @@ export class Stream {
         this.#settings = settings;
         this.#listener = listener;
         this.connection = new Connection(url, {
-            receive: (message) =>
-                message.type === 'welcome' ? this.#welcome(message) : this.#update(message),
+            receive: (message, arrivedMs) =>
+                message.type === 'welcome' ? this.#welcome(message) : this.#update(message, arrivedMs),
             lose: (reason, willRetry) => {
                 this.#held = null;
+                this.playback.disconnect();
                 this.isFinished = false;
                 this.trouble = { reason, willRetry };
                 listener.status();
@@ -78,6 +83,12 @@ export class Stream {
         this.#requestCamera();
     }
 
+    /** @param {Mode} mode @param {number} [seconds] by default, the present time */
+    setClock(mode, seconds) {
+        this.playback.ask(mode, seconds);
+        this.#requestCamera();
+    }
+
     /** @param {ScreenPoint} gaze */
     setGaze(gaze) {
         if (gaze[0] === this.#gaze[0] && gaze[1] === this.#gaze[1]) return;
@@ -95,15 +106,22 @@ export class Stream {
         this.setSettings(this.#settings);
     }
 
-    /** @param {Update} update */
-    #update({ number, camera, finished, batch }) {
+    /** @param {Update} update @param {number} arrivedMs */
+    #update(update, arrivedMs) {
+        const { number, camera, finished, time, batch } = update;
         if (!this.#held) throw new Error('an update came before the welcome');
-        if (batch) this.#held.apply(batch);
+        if (batch) this.#held.apply(batch, time);
+        this.playback.hear(update, arrivedMs, this.connection.roundTripMs);
         // Not left to the next frame, which a background tab never draws.
         this.connection.send({ type: 'ack', update: number });
+        // What a finished view is sent as it plays does not make it unfinished.
+        const isPlayingOn = this.isFinished && this.playback.clock.isRunning;
         this.isFinished = finished && camera === this.#cameraId && !this.#isCameraDue;
         // Until a new connection has something to show, the last one's picture stays.
-        if (batch || (finished && this.#held.triangles === 0)) this.#listener.picture(this.#held);
+        const isNews = batch || (this.#held.triangles === 0 ? finished : update.paused);
+        if (isNews && !isPlayingOn) this.#listener.picture(this.#held);
+        else if (time !== undefined)
+            this.#listener.motion(batch !== null && batch.drop.length + batch.place.length > 0);
         this.#listener.status();
     }
 
@@ -117,6 +135,8 @@ export class Stream {
     #sendCamera() {
         if (!this.#isCameraDue || this.#isCoolingDown || !this.#held || !this.#view) return;
         const time = performance.now() / 1000;
+        const clock = this.playback.takeMessage(this.#cameraId + 1);
+        if (clock && this.#held.world.duration !== undefined) this.connection.send(clock);
         this.connection.send({ type: 'camera', id: ++this.#cameraId, time, ...this.#view, gaze: this.#gaze });
         this.#isCameraDue = false;
         this.#isCoolingDown = true;

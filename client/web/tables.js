@@ -1,82 +1,125 @@
-/** The textures in which shaders/surface.vert looks up placements and materials. */
+/** The textures in which shaders/surface.vert looks up placements, frames and materials. */
 
+import { FRAME_TABLE, FrameTable } from './frame-table.js';
 import { TABLE } from './held.js';
 
+/** @import { Frames } from './frames.js' */
+/** @import { Held } from './held.js' */
 /** @import { Material } from './messages.js' */
+/** @import { Vector } from './vector.js' */
 
-export const TEXTURE_UNITS = Object.freeze({ placements: 0, materials: 1 });
-const TEXELS_PER_PLACEMENT = TABLE.floats / 4;
-const ROW_TEXELS = TABLE.perRow * TEXELS_PER_PLACEMENT;
+export const TEXTURE_UNITS = Object.freeze({ placements: 0, materials: 1, frame_ids: 2, frames: 3 });
+const MATERIAL_ROW_TEXELS = 2048;
 
-export class Tables {
+/**
+ * It stays bound to its unit.
+ * @type {(gl: WebGL2RenderingContext, unit: number, format: number, width: number, rows: number) => WebGLTexture}
+ */
+function createTexture(gl, unit, format, width, rows) {
+    if (rows > gl.getParameter(gl.MAX_TEXTURE_SIZE)) throw new Error('the world is too large for this GPU');
+    const texture = gl.createTexture();
+    gl.activeTexture(gl.TEXTURE0 + unit);
+    gl.bindTexture(gl.TEXTURE_2D, texture);
+    gl.texStorage2D(gl.TEXTURE_2D, 1, format, width, rows);
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.NEAREST);
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, gl.NEAREST);
+    return texture;
+}
+
+/** A texture that mirrors a growing table of floats, in which each id has an entry. */
+class FloatTexture {
     #gl;
-    #materials;
+    #unit;
+    #shape;
     /** @type {WebGLTexture | null} */
-    #placements = null;
+    #texture = null;
     #rows = 0;
 
     /**
-     * The textures stay bound to their units.
      * @param {WebGL2RenderingContext} gl
-     * @param {Material[]} materials
+     * @param {number} unit
+     * @param {{ floats: number, perRow: number }} shape An entry has one float, or a multiple of four.
      */
-    constructor(gl, materials) {
+    constructor(gl, unit, shape) {
         this.#gl = gl;
-        const rows = Math.ceil((2 * materials.length) / ROW_TEXELS) || 1;
-        const texels = new Uint8ClampedArray(4 * ROW_TEXELS * rows);
-        materials.forEach(({ color, metal, gloss, glow }, i) => {
-            texels.set([...color, 0, 255 * metal, 255 * gloss, 255 * glow], 8 * i);
-        });
-        this.#materials = this.#createTexture(TEXTURE_UNITS.materials, gl.RGBA8, rows);
-        gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, ROW_TEXELS, rows, gl.RGBA, gl.UNSIGNED_BYTE, texels);
+        this.#unit = unit;
+        this.#shape = shape;
     }
 
-    /** @param {Float32Array} table @param {Iterable<number>} changed placement ids */
-    updatePlacements(table, changed) {
+    /** @param {Float32Array} table whole rows @param {Iterable<number>} changed ids */
+    update(table, changed) {
         const gl = this.#gl;
-        const rows = table.length / (4 * ROW_TEXELS);
+        const { floats, perRow } = this.#shape;
+        const [texels, storage, format] = floats === 1 ? [1, gl.R32F, gl.RED] : [floats / 4, gl.RGBA32F, gl.RGBA];
+        const rows = table.length / (floats * perRow);
         if (rows !== this.#rows) {
-            gl.deleteTexture(this.#placements);
-            this.#placements = this.#createTexture(TEXTURE_UNITS.placements, gl.RGBA32F, rows);
+            this.dispose();
+            this.#texture = createTexture(gl, this.#unit, storage, texels * perRow, rows);
             this.#rows = rows;
-            gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, ROW_TEXELS, rows, gl.RGBA, gl.FLOAT, table);
+            gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, texels * perRow, rows, format, gl.FLOAT, table);
             return;
         }
 
         // In each row, only the stretch from the first change to the last is sent.
-        const starts = new Uint16Array(rows).fill(ROW_TEXELS);
+        const starts = new Uint16Array(rows).fill(perRow);
         const ends = new Uint16Array(rows);
         for (const id of changed) {
-            const row = Math.floor(id / TABLE.perRow);
-            const texel = (id % TABLE.perRow) * TEXELS_PER_PLACEMENT;
-            starts[row] = Math.min(starts[row], texel);
-            ends[row] = Math.max(ends[row], texel + TEXELS_PER_PLACEMENT);
+            const row = Math.floor(id / perRow);
+            starts[row] = Math.min(starts[row], id % perRow);
+            ends[row] = Math.max(ends[row], (id % perRow) + 1);
         }
-        gl.activeTexture(gl.TEXTURE0 + TEXTURE_UNITS.placements);
+        gl.activeTexture(gl.TEXTURE0 + this.#unit);
         starts.forEach((start, row) => {
-            const width = ends[row] - start;
-            const offset = 4 * (row * ROW_TEXELS + start);
+            const width = texels * (ends[row] - start);
+            const offset = floats * (row * perRow + start);
             if (width > 0)
-                gl.texSubImage2D(gl.TEXTURE_2D, 0, start, row, width, 1, gl.RGBA, gl.FLOAT, table, offset);
+                gl.texSubImage2D(gl.TEXTURE_2D, 0, texels * start, row, width, 1, format, gl.FLOAT, table, offset);
         });
     }
 
     dispose() {
-        this.#gl.deleteTexture(this.#placements);
-        this.#gl.deleteTexture(this.#materials);
+        this.#gl.deleteTexture(this.#texture);
+    }
+}
+
+export class Tables {
+    #gl;
+    #materials;
+    #placements;
+    #frameIds;
+    #frames;
+    #frameTable = new FrameTable();
+
+    /** @param {WebGL2RenderingContext} gl @param {Material[]} materials */
+    constructor(gl, materials) {
+        this.#gl = gl;
+        this.#placements = new FloatTexture(gl, TEXTURE_UNITS.placements, TABLE);
+        this.#frameIds = new FloatTexture(gl, TEXTURE_UNITS.frame_ids, { ...TABLE, floats: 1 });
+        this.#frames = new FloatTexture(gl, TEXTURE_UNITS.frames, FRAME_TABLE);
+
+        const rows = Math.ceil((2 * materials.length) / MATERIAL_ROW_TEXELS) || 1;
+        const texels = new Uint8ClampedArray(4 * MATERIAL_ROW_TEXELS * rows);
+        materials.forEach(({ color, metal, gloss, glow }, i) => {
+            texels.set([...color, 0, 255 * metal, 255 * gloss, 255 * glow], 8 * i);
+        });
+        this.#materials = createTexture(gl, TEXTURE_UNITS.materials, gl.RGBA8, MATERIAL_ROW_TEXELS, rows);
+        gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, MATERIAL_ROW_TEXELS, rows, gl.RGBA, gl.UNSIGNED_BYTE, texels);
     }
 
-    /** @param {number} unit @param {number} format @param {number} rows */
-    #createTexture(unit, format, rows) {
-        const gl = this.#gl;
-        if (rows > gl.getParameter(gl.MAX_TEXTURE_SIZE))
-            throw new Error('the world is too large for this GPU');
-        const texture = gl.createTexture();
-        gl.activeTexture(gl.TEXTURE0 + unit);
-        gl.bindTexture(gl.TEXTURE_2D, texture);
-        gl.texStorage2D(gl.TEXTURE_2D, 1, format, ROW_TEXELS, rows);
-        gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.NEAREST);
-        gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, gl.NEAREST);
-        return texture;
+    /** @param {Held} held @param {number[]} changed placement ids */
+    updatePlacements({ table, frameIds }, changed) {
+        this.#placements.update(table, changed);
+        this.#frameIds.update(frameIds, changed);
+    }
+
+    /** @param {Frames} frames already posed @param {Vector} eye */
+    updateFrames(frames, eye) {
+        this.#frameTable.write(frames, eye);
+        this.#frames.update(this.#frameTable.floats, frames.byId.keys());
+    }
+
+    dispose() {
+        for (const texture of [this.#placements, this.#frameIds, this.#frames]) texture.dispose();
+        this.#gl.deleteTexture(this.#materials);
     }
 }
