@@ -197,6 +197,13 @@ function readGroup(from) {
     };
 }
 
+/** A run of frames other than the world. @type {(from: Fields, key: string, count?: number) => Uint32Array} */
+function readFrameIds(from, key, count) {
+    const ids = readIndices(from, key, FRAME_LIMIT, count);
+    if (ids.includes(0)) throw new Error(`"${key}" holds 0, out of range`);
+    return ids;
+}
+
 /** @param {Fields} from @returns {NewFrame} */
 function readFrame(from) {
     const id = from.integer('id', 1, FRAME_LIMIT - 1);
@@ -214,15 +221,19 @@ function readKeys(from) {
         throw new Error(`"${channel}" is not a channel`);
     const width = channel === 'rotation' ? 4 : 3;
     const count = from.integer('count', 0);
-    const frames = readIndices(from, 'frames', FRAME_LIMIT, count);
+    const frames = readFrameIds(from, 'frames', count);
     const lengths = readIndices(from, 'lengths', 2 ** 32, count);
-    if (frames.includes(0) || lengths.includes(0)) throw new Error('"frames" and "lengths" must not hold 0');
+    if (lengths.includes(0)) throw new Error('"lengths" holds 0, out of range');
     const total = lengths.reduce((sum, each) => sum + each, 0);
     const allTicks = decodeRun(from.bytes('ticks'), total);
     const run = decodeRun(from.bytes('values'), width * total);
     const step = from.number('step');
     const values = run.map((_, i) => step * run[(i % width) * total + Math.floor(i / width)]);
     if (!values.every(Number.isFinite)) throw new Error('"values" must be finite');
+    for (let at = 0; channel === 'rotation' && at < values.length; at += 4) {
+        if (!(values[at] || values[at + 1] || values[at + 2] || values[at + 3]))
+            throw new Error('"values" holds a rotation of no length');
+    }
 
     let end = 0;
     return Array.from(frames, (frame, i) => {
@@ -242,7 +253,7 @@ function readKeys(from) {
 export function decodeBatch(bytes) {
     const from = new Fields(decode(bytes));
     /** @param {string} key */
-    const ids = (key, limit = ID_LIMIT) => (from.has(key) ? readIndices(from, key, limit) : new Uint32Array());
+    const ids = (key) => (from.has(key) ? readIndices(from, key, ID_LIMIT) : new Uint32Array());
     return {
         drop: ids('drop'),
         meshes: from.maps('meshes').map(readMesh),
@@ -250,6 +261,6 @@ export function decodeBatch(bytes) {
         keys: from.maps('keys').flatMap(readKeys),
         place: from.maps('place').map(readGroup),
         forget: ids('forget'),
-        release: ids('release', FRAME_LIMIT),
+        release: from.has('release') ? readFrameIds(from, 'release') : new Uint32Array(),
     };
 }

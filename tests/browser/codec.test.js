@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import * as reference from '@msgpack/msgpack';
 
+import { identity } from '../../client/web/affine.js';
 import { MAP_SIZE, VERTEX } from '../../client/web/batch.js';
 import { readMessage } from '../../client/web/messages.js';
 import { decode, encode } from '../../client/web/msgpack.js';
@@ -100,7 +101,24 @@ function checkMesh(mesh, expected) {
     );
 }
 
+function checkMotion({ frames, keys, release, place }, expected) {
+    assert.deepEqual(
+        frames.map((frame) => ({ ...frame, base: [...(frame.base ?? identity())] })),
+        expected.frames ?? [],
+    );
+    assert.deepEqual(
+        keys.map((curve) => ({ ...curve, ticks: [...curve.ticks], values: [...curve.values] })),
+        expected.keys ?? [],
+    );
+    assert.deepEqual([...release], expected.release ?? []);
+    assert.deepEqual(
+        place.flatMap((group) => [...group.ids].map((_, i) => group.frames?.[i] ?? 0)),
+        expected.placements.map(({ frame }) => frame ?? 0),
+    );
+}
+
 function checkBatch(batch, expected) {
+    checkMotion(batch, expected);
     assert.deepEqual([[...batch.drop], [...batch.forget]], [expected.drop, expected.forget]);
     assert.equal(batch.meshes.length, expected.meshes.length);
     batch.meshes.forEach((mesh, i) => checkMesh(mesh, expected.meshes[i]));

@@ -1,23 +1,16 @@
 // The page in an emulated headset, against closed forms.
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { test } from 'node:test';
 
 import { Room } from '../../client/web/room.js';
 import { viewUniforms } from '../../client/web/uniforms.js';
 import { finish, lastSent, openWorld, picture, SIZE, until } from './support/browser.js';
 import { assertClose, assertDisc, countPixels, discRadius, hueOf, isLit } from './support/checks.js';
-import { BALL, HOME, ROOT } from './support/server.js';
+import { EMULATOR, EYE_GAP } from './support/emulator.js';
+import { BALL, HOME } from './support/server.js';
 
-/** Far wider than a person's, so that the eyes' pictures are many pixels apart. */
-const EYE_GAP = 0.6;
 const FAR = 1e7 + 0.3;
 const far = (point) => point.map((value) => value + FAR);
-
-const EMULATOR = `${readFileSync(join(ROOT, 'node_modules/iwer/build/iwer.min.js'))};
-    window.device = new IWER.XRDevice(IWER.metaQuest3, { stereoEnabled: true, ipd: ${EYE_GAP}, fovy: Math.PI / 2 });
-    device.installRuntime({ forceInstall: true });`;
 
 /**
  * Asserts that each half of the picture shows a unit sphere as a 90 degree eye would. A ray meets

@@ -60,8 +60,8 @@ function assertAlike(t, native, page) {
 }
 
 test('a screenshot of the demo has the pixels of the page', async (t) => {
-    const page = await openWorld(t, { path: DEMO });
-    assertAlike(t, await screenshot(t, [page.server.url]), await picture(page));
+    const page = await openWorld(t, { path: DEMO, hash: '#time=0' });
+    assertAlike(t, await screenshot(t, [`${page.server.url}#time=0`]), await picture(page));
 });
 
 test("so has a link's view from just above a floor, with clip control and without", async (t) => {

@@ -48,16 +48,36 @@ export function square(id, cuts = 1, normal = [0, 0]) {
     };
 }
 
-/** Each placement is `{id, mesh, material, map}`, with a map of T, X, Y and Z. */
-export function packBatch({ drop = [], meshes = [], place = [], forget = [] }) {
-    const group = ({ id, mesh, material, map }) => {
-        const numbers = new Uint8Array(Float64Array.from(map.flat()).buffer);
-        return { mesh, count: 1, ids: run([id]), materials: run([material]), form: 'exact', numbers };
-    };
-    return deflateRawSync(encode({ drop: run(drop), meshes, place: place.map(group), forget: run(forget) }));
+const exact = (map) => new Uint8Array(Float64Array.from(map.flat()).buffer);
+
+function packPlacement({ id, mesh, material, map, frame }) {
+    const group = { mesh, count: 1, ids: run([id]), materials: run([material]), form: 'exact' };
+    return { ...group, numbers: exact(map), frames: frame ? run([frame]) : null };
 }
 
-/** Opens the page and welcomes it. `page.say(message)` sends it anything, and `page.show(batch)` a finished update. */
+function packKeys({ frame, channel, ticks, values }) {
+    const step = 2 ** -20;
+    const columns = values[0].flatMap((_, i) => values.map((value) => Math.round(value[i] / step)));
+    const group = { channel, count: 1, frames: run([frame]), lengths: run([ticks.length]) };
+    return { ...group, ticks: run(ticks), step, values: run(columns) };
+}
+
+/**
+ * Each placement is `{id, mesh, material, map, frame}`, with a map of T, X, Y and Z. Each frame is
+ * `{id, parent, base}`, and each of `keys` is `{frame, channel, ticks, values}`.
+ */
+export function packBatch({ meshes = [], frames = [], keys = [], place = [], ...ids }) {
+    const batch = {
+        meshes,
+        frames: frames.map((frame) => ({ ...frame, base: frame.base && exact(frame.base) })),
+        keys: keys.map(packKeys),
+        place: place.map(packPlacement),
+    };
+    for (const key of ['drop', 'forget', 'release']) batch[key] = run(ids[key] ?? []);
+    return deflateRawSync(encode(batch));
+}
+
+/** Opens the page and welcomes it. `page.say(message)` sends it anything, and `page.show(batch, clock)` a finished update. */
 export async function openScripted(t, { welcome = WELCOME, prepare } = {}) {
     const server = await serve(t, writeWorld(t, [BALL]));
     const page = await newPage(t);
@@ -69,9 +89,10 @@ export async function openScripted(t, { welcome = WELCOME, prepare } = {}) {
             if (page.sent.at(-1).type === 'hello') page.say(welcome);
         });
     });
-    page.show = async (batch) => {
+    page.show = async (batch, clock = {}) => {
         const camera = lastSent(page, 'camera').id;
-        page.say({ type: 'update', number: ++number, camera, finished: true, batch: packBatch(batch) });
+        const update = { type: 'update', number: ++number, camera, finished: true };
+        page.say({ ...update, ...clock, batch: packBatch(batch) });
         await until(() => lastSent(page, 'ack')?.update === number);
         await finish(page);
     };

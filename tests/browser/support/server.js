@@ -9,14 +9,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 
 export const ROOT = fileURLToPath(new URL('../../..', import.meta.url));
-const PROGRAM = resolve(ROOT, process.env.CONICAST_BIN ?? 'build/bin', 'conicast');
+export const PROGRAM = resolve(ROOT, process.env.CONICAST_BIN ?? 'build/bin', 'conicast');
 
 const PRIMARIES = { red: { color: '#e02020' }, green: { color: '#20e020' }, blue: { color: '#2020e0' } };
 export const HOME = { eye: [0, -5, 0], look: [0, 0, 0], up: [0, 0, 1], fov: 40 };
 export const BALL = { sphere: { radius: 1 }, material: 'red' };
 
 /** Writes a world with z up, a black background and the materials red, green and blue. Returns its path. */
-export function writeWorld(t, nodes, camera = HOME) {
+export function writeWorld(t, nodes, camera = HOME, clips = undefined) {
     const folder = mkdtempSync(join(tmpdir(), 'conicast-page-'));
     t.after(() => rmSync(folder, { recursive: true }));
     const path = join(folder, 'world.json');
@@ -27,7 +27,7 @@ export function writeWorld(t, nodes, camera = HOME) {
         background: '#000000',
         materials: PRIMARIES,
     };
-    writeFileSync(path, JSON.stringify({ ...world, camera, nodes }));
+    writeFileSync(path, JSON.stringify({ ...world, camera, clips, nodes }));
     return path;
 }
 
