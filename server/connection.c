@@ -162,6 +162,8 @@ static void on_message(connection *self)
         on_camera(self, &message.camera);
     else if (message.type == CC_WIRE_SETTINGS)
         on_settings(self, &message.settings);
+    else if (message.type == CC_WIRE_CLOCK)
+        cc_session_set_clock(self->session, &message.clock);
     else if (message.type == CC_WIRE_PING)
         on_ping(self, message.ping_time);
     else if (message.type == CC_WIRE_ACK && !cc_session_acknowledge(self->session, message.acked_update))

@@ -33,7 +33,9 @@ static void run_load(void *argument)
     cc_load *load = argument;
     cc_world *world = cc_console_load_world(load->path, &load->error);
     atomic_store(&load->is_read, true);
-    load->scene = world ? cc_console_build_scene(load->path, world, &load->error) : NULL;
+    load->scene = world && cc_world_play(world, NULL, true, &load->error)
+                      ? cc_console_build_scene(load->path, world, &load->error)
+                      : NULL;
     cc_world_free(world);
 
     uv_mutex_lock(&load->lock);

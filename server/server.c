@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 
+#include "clock.h"
 #include "connection.h"
 #include "console.h"
 #include "http.h"
@@ -74,6 +75,7 @@ static void on_loaded(void *context, cc_scene *scene, const cc_error *error)
         return;
     }
     self->service.scene = scene;
+    self->service.epoch_seconds = cc_clock_seconds();
     const cc_scene_facts *facts = cc_scene_facts_of(scene);
     if (!cc_translate_welcome(facts, basename(path), &self->service.welcome)) {
         cc_error failure;

@@ -18,6 +18,7 @@ typedef struct cc_service {
     cc_pool *pool;
     cc_mesh_cache *cache;
     cc_wire_decoder *decoder;
+    double epoch_seconds;   /* when the world's time was 0 */
     cc_scene *scene;        /* NULL until the world can stream */
     cc_wire_buffer welcome; /* made with the scene */
 } cc_service;

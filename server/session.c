@@ -17,7 +17,8 @@ typedef enum phase {
 
 /* What the client has said since the last step. */
 typedef struct news {
-    bool has_settings, has_view;
+    bool has_settings, has_view, has_clock, is_paused;
+    double world_seconds, clock_seconds; /* the world's time, and when it was that */
     cc_view_settings settings;
     cc_view view;
     double view_seconds;
@@ -58,6 +59,9 @@ static bool step(work *turn, cc_worker *worker)
         return cc_wire_fail(&turn->failure, CC_OUT_OF_MEMORY_REASON);
     if (turn->news.has_settings)
         cc_viewer_set_settings(turn->viewer, &turn->news.settings);
+    if (turn->news.has_clock)
+        cc_viewer_set_clock(turn->viewer, turn->news.world_seconds, turn->news.clock_seconds,
+                            turn->news.is_paused);
     if (turn->news.has_view)
         cc_viewer_set_view(turn->viewer, &turn->news.view, turn->news.view_seconds);
     turn->input.now_seconds = cc_clock_seconds();
@@ -90,7 +94,7 @@ static void submit_step(cc_session *session, size_t room_bytes)
     turn->has_update = false;
     turn->rays = 0;
     turn->queued_seconds = turn->started_seconds = turn->ended_seconds = cc_clock_seconds();
-    session->news.has_settings = session->news.has_view = false;
+    session->news.has_settings = session->news.has_view = session->news.has_clock = false;
     if (cc_pool_submit(turn->service->pool, &session->job))
         session->phase = PHASE_STEPPING;
 }
@@ -104,7 +108,7 @@ static void schedule(cc_session *session)
     if (session->phase != PHASE_RESTING || !session->has_view || !room_bytes)
         return;
     double due_seconds = session->work.wake_seconds;
-    if (session->news.has_view || session->news.has_settings)
+    if (session->news.has_view || session->news.has_settings || session->news.has_clock)
         due_seconds = fmin(due_seconds, session->work.next_pass_seconds);
     double wait_seconds = due_seconds - cc_clock_seconds();
     uv_timer_stop(&session->timer);
@@ -160,6 +164,7 @@ cc_session *cc_session_create(cc_service *service, size_t headroom_bytes, cc_ses
     cc_wire_settings defaults = cc_wire_profile_settings(CC_WIRE_DESKTOP);
     cc_view_settings settings = cc_translate_settings(&defaults);
     cc_session_set_settings(session, &settings);
+    cc_session_set_clock(session, &(cc_wire_clock){0});
     return session;
 }
 
@@ -187,6 +192,16 @@ void cc_session_set_view(cc_session *session, const cc_view *view)
     session->news.view = *view;
     session->news.view_seconds = cc_clock_seconds();
     session->news.has_view = session->has_view = true;
+    schedule(session);
+}
+
+void cc_session_set_clock(cc_session *session, const cc_wire_clock *clock)
+{
+    session->news.world_seconds = clock->has_seconds ? clock->seconds : 0;
+    session->news.clock_seconds =
+        clock->has_seconds ? cc_clock_seconds() : session->work.service->epoch_seconds;
+    session->news.is_paused = clock->is_paused;
+    session->news.has_clock = true;
     schedule(session);
 }
 

@@ -21,6 +21,7 @@ void cc_session_close(cc_session *session);
 /* The newest of each waits here until the next step. The triangle budget is cut to the server's limit. */
 void cc_session_set_settings(cc_session *session, const cc_view_settings *settings);
 void cc_session_set_view(cc_session *session, const cc_view *view);
+void cc_session_set_clock(cc_session *session, const cc_wire_clock *clock);
 
 /* False if no such update was sent. */
 bool cc_session_acknowledge(cc_session *session, uint64_t number);
