@@ -16,6 +16,7 @@ enum {
     SEND_CHUNK_BYTES = 1 << 20,
     /* How long a client that has stopped reading has to collect its `error`. */
     FAREWELL_SECONDS = 10,
+    LINGER_MICROSECONDS = 250000,
     /* When a link comes back, all that queued up behind it arrives at once. */
     BURST_SECONDS = 10,
     CLOSE = -1,
@@ -161,6 +162,8 @@ static void on_message(connection *self)
         on_camera(self, &message.camera);
     else if (message.type == CC_WIRE_SETTINGS)
         on_settings(self, &message.settings);
+    else if (message.type == CC_WIRE_CLOCK)
+        cc_session_set_clock(self->session, &message.clock);
     else if (message.type == CC_WIRE_PING)
         on_ping(self, message.ping_time);
     else if (message.type == CC_WIRE_ACK && !cc_session_acknowledge(self->session, message.acked_update))
@@ -237,8 +240,9 @@ static int on_writable(connection *self)
                                     .error = {cc_wire_text_of(self->refusal.message), self->may_retry}});
     case STATE_CLOSING:
         /* On libuv, libwebsockets skips the closing handshake if told to close here, but not from its timer.
-         */
-        lws_set_timer_usecs(self->wsi, 1);
+         * The wait lets the client's last messages in: closing with some unread resets the connection, and
+         * the client loses the reason. */
+        lws_set_timer_usecs(self->wsi, LINGER_MICROSECONDS);
         return 0;
     default:
         return 0;
