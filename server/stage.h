@@ -2,19 +2,48 @@
 #ifndef CC_SERVER_STAGE_H
 #define CC_SERVER_STAGE_H
 
-#include "world/scene.h"
+#include <uv.h>
+
+#include "proto/encode.h"
+#include "world/layers.h"
 
 typedef struct cc_stage cc_stage;
+typedef struct cc_visitor cc_visitor;
 
-/* Shows a new snapshot, from cc_scene_join(), to every viewer, and takes it over. With `figure` not NULL
- * it also takes that over as the visitors' figure, from cc_figure_build(); pass `is_reload` when the
- * file was read anew, and a NULL `figure` then turns avatars off. */
+/* Its messages have `headroom_bytes` free in front. `file_name` is the title of a world that has none.
+ * NULL when memory runs out. Close it, let the loop run out, and then free it; both accept NULL. */
+cc_stage *cc_stage_create(uv_loop_t *loop, const char *file_name, size_t headroom_bytes);
+void cc_stage_close(cc_stage *stage);
+void cc_stage_free(cc_stage *stage);
+
+/* Shows a new snapshot to every viewer, and takes it over. With `is_reload`, for a file that was read
+ * anew, it also takes over `figure`, from cc_figure_build(), or turns avatars off if that is NULL. */
 void cc_stage_show(cc_stage *stage, cc_scene *scene, cc_scene *figure, bool is_reload);
+
+/* NULL until the world can stream. */
+const cc_scene *cc_stage_scene(const cc_stage *stage);
 
 /* A line for every page to show, such as why the saved file is not in use. NULL clears it. */
 void cc_stage_set_notice(cc_stage *stage, const char *text);
 
-/* The server's clock for animation, which is what `start` in a `play` counts in. */
+/* The server's clock for animation, which is what `start` in a `play` counts in. It is 0 when the
+ * world is first shown, and until then. */
 double cc_stage_world_seconds(const cc_stage *stage);
+
+/* A viewer sees the world and the nearest few other visitors. */
+enum { CC_MOST_SHOWN_VISITORS = 16, CC_MOST_STAGE_LAYERS = 1 + CC_MOST_SHOWN_VISITORS };
+
+/* `on_news` says that there are layers or messages to take; it must not make a visitor leave. The stage
+ * must have its scene. NULL when memory runs out. */
+cc_visitor *cc_stage_join(cc_stage *stage, cc_wire_text name, void (*on_news)(void *context), void *context);
+void cc_visitor_leave(cc_visitor *visitor);
+void cc_visitor_move(cc_visitor *visitor, const cc_camera *camera);
+
+/* Whether its scene has changed. The second gives that scene's layers, retained for the caller. */
+bool cc_visitor_has_layers(const cc_visitor *visitor);
+size_t cc_visitor_take_layers(cc_visitor *visitor, cc_layer layers[CC_MOST_STAGE_LAYERS]);
+
+/* The next message that it is owed, to be written at once and before any update; else NULL. */
+cc_wire_buffer *cc_visitor_take_message(cc_visitor *visitor);
 
 #endif

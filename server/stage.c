@@ -1,0 +1,222 @@
+#include "stage.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "clock.h"
+#include "log.h"
+#include "translate.h"
+#include "visitor.h"
+
+enum { ROUND_MS = 100 };
+
+struct cc_stage {
+    const char *file_name;
+    cc_scene *scene, *figure;
+    double epoch_seconds;
+    size_t material_count; /* the most there have been, since clients may still hold placements in any */
+    cc_wire_buffer welcome, scratch;
+    char notice[512];
+    cc_visitor *first;
+    uint64_t arrivals, next_leaf;
+    uv_timer_t round; /* runs only while figures have somewhere to go */
+};
+
+cc_stage *cc_stage_create(uv_loop_t *loop, const char *file_name, size_t headroom_bytes)
+{
+    cc_stage *stage = malloc(sizeof *stage);
+    if (!stage)
+        return NULL;
+    /* The world's layers keep to the lower half of the leaf numbers. */
+    *stage = (cc_stage){file_name, .welcome.headroom = headroom_bytes, .scratch.headroom = headroom_bytes, .next_leaf = UINT64_C(1) << 63};
+    uv_timer_init(loop, &stage->round);
+    stage->round.data = stage;
+    return stage;
+}
+
+void cc_stage_close(cc_stage *stage)
+{
+    if (stage)
+        uv_close((uv_handle_t *)&stage->round, NULL);
+}
+
+void cc_stage_free(cc_stage *stage)
+{
+    if (!stage)
+        return;
+    cc_scene_free(stage->scene);
+    cc_scene_free(stage->figure);
+    cc_wire_buffer_free(&stage->welcome);
+    cc_wire_buffer_free(&stage->scratch);
+    free(stage);
+}
+
+const cc_scene *cc_stage_scene(const cc_stage *stage)
+{
+    return stage->scene;
+}
+
+double cc_stage_world_seconds(const cc_stage *stage)
+{
+    return stage->scene ? cc_clock_seconds() - stage->epoch_seconds : 0;
+}
+
+static void on_round(uv_timer_t *timer)
+{
+    cc_stage *stage = timer->data;
+    bool is_busy = false;
+    for (cc_visitor *visitor = stage->first; visitor && stage->figure; visitor = visitor->next) {
+        if (!visitor->layer.scene && visitor->has_camera) {
+            visitor->layer.first_leaf = stage->next_leaf;
+            stage->next_leaf += cc_scene_leaf_count(stage->figure);
+        }
+        cc_visitor_steer(visitor, stage->figure, cc_stage_world_seconds(stage), ROUND_MS / 1000.0);
+        is_busy |= visitor->has_changed || visitor->stride.is_walking;
+    }
+    for (cc_visitor *visitor = stage->first; visitor && stage->figure; visitor = visitor->next) {
+        if (cc_visitor_look_around(visitor, stage->first, stage->figure)) {
+            visitor->owes_layers = visitor->owes_labels = true;
+            visitor->on_news(visitor->context);
+        }
+    }
+    if (!is_busy)
+        uv_timer_stop(timer);
+}
+
+static void keep_rounds_going(cc_stage *stage)
+{
+    if (stage->figure && !uv_is_active((uv_handle_t *)&stage->round) && !uv_is_closing((uv_handle_t *)&stage->round))
+        uv_timer_start(&stage->round, on_round, ROUND_MS, ROUND_MS);
+}
+
+static void change_figure(cc_stage *stage, cc_scene *figure)
+{
+    cc_scene_free(stage->figure);
+    stage->figure = figure;
+    for (cc_visitor *visitor = stage->first; visitor; visitor = visitor->next) {
+        cc_scene_free(visitor->layer.scene);
+        visitor->layer.scene = NULL;
+        visitor->owes_labels |= visitor->shown_count > 0;
+        visitor->shown_count = 0;
+    }
+    keep_rounds_going(stage);
+}
+
+void cc_stage_show(cc_stage *stage, cc_scene *scene, cc_scene *figure, bool is_reload)
+{
+    const cc_scene_facts *facts = cc_scene_facts_of(scene), *old = stage->scene ? cc_scene_facts_of(stage->scene) : NULL;
+    size_t material_count = facts->material_count > stage->material_count ? facts->material_count : stage->material_count;
+    if (!cc_translate_welcome(facts, stage->file_name, material_count, &stage->scratch)) {
+        cc_log_event(CC_LOG_WARNING, "unchanged", NULL, "%s", CC_OUT_OF_MEMORY_REASON);
+        cc_scene_free(scene);
+        cc_scene_free(figure);
+        return;
+    }
+    cc_wire_buffer welcome = stage->scratch;
+    stage->scratch = stage->welcome;
+    stage->welcome = welcome;
+    stage->material_count = material_count;
+    bool has_new_welcome = is_reload || !old || old->duration != facts->duration || !old->mover_count != !facts->mover_count;
+    if (!old)
+        stage->epoch_seconds = cc_clock_seconds();
+    cc_scene_free(stage->scene);
+    stage->scene = scene;
+    if (is_reload || figure)
+        change_figure(stage, figure);
+    for (cc_visitor *visitor = stage->first; visitor; visitor = visitor->next) {
+        visitor->owes_layers = true;
+        visitor->owes_welcome |= has_new_welcome;
+        visitor->on_news(visitor->context);
+    }
+}
+
+void cc_stage_set_notice(cc_stage *stage, const char *text)
+{
+    if (!text && !stage->notice[0])
+        return;
+    cc_wire_copy_text(stage->notice, sizeof stage->notice, cc_wire_text_of(text));
+    for (cc_visitor *visitor = stage->first; visitor; visitor = visitor->next) {
+        visitor->owes_notice = true;
+        visitor->on_news(visitor->context);
+    }
+}
+
+cc_visitor *cc_stage_join(cc_stage *stage, cc_wire_text name, void (*on_news)(void *context), void *context)
+{
+    cc_visitor *visitor = malloc(sizeof *visitor);
+    if (!visitor)
+        return NULL;
+    *visitor = (cc_visitor){stage, stage->first, on_news, context, .owes_layers = true, .owes_welcome = true, .owes_notice = stage->notice[0] != '\0', .walked_seconds = -INFINITY};
+    stage->arrivals++;
+    if (name.size)
+        cc_wire_copy_text(visitor->name, sizeof visitor->name, name);
+    else
+        snprintf(visitor->name, sizeof visitor->name, "Visitor %" PRIu64, stage->arrivals);
+    return stage->first = visitor;
+}
+
+static void stop_showing(cc_visitor *watcher, const cc_visitor *gone)
+{
+    for (size_t i = 0; i < watcher->shown_count; i++) {
+        if (watcher->shown[i] == gone) {
+            watcher->shown[i] = watcher->shown[--watcher->shown_count];
+            watcher->owes_layers = watcher->owes_labels = true;
+            watcher->on_news(watcher->context);
+        }
+    }
+}
+
+void cc_visitor_leave(cc_visitor *visitor)
+{
+    cc_stage *stage = visitor->stage;
+    for (cc_visitor **link = &stage->first; *link;) {
+        if (*link == visitor) {
+            *link = visitor->next;
+        } else {
+            stop_showing(*link, visitor);
+            link = &(*link)->next;
+        }
+    }
+    cc_scene_free(visitor->layer.scene);
+    free(visitor);
+    keep_rounds_going(stage);
+}
+
+void cc_visitor_move(cc_visitor *visitor, const cc_camera *camera)
+{
+    visitor->camera = *camera;
+    visitor->has_camera = true;
+    keep_rounds_going(visitor->stage);
+}
+
+bool cc_visitor_has_layers(const cc_visitor *visitor)
+{
+    return visitor->owes_layers;
+}
+
+size_t cc_visitor_take_layers(cc_visitor *visitor, cc_layer layers[CC_MOST_STAGE_LAYERS])
+{
+    layers[0] = (cc_layer){cc_scene_retain(visitor->stage->scene), 0};
+    for (size_t i = 0; i < visitor->shown_count; i++)
+        layers[1 + i] = (cc_layer){cc_scene_retain(visitor->shown[i]->layer.scene), visitor->shown[i]->layer.first_leaf};
+    visitor->owes_layers = false;
+    return 1 + visitor->shown_count;
+}
+
+cc_wire_buffer *cc_visitor_take_message(cc_visitor *visitor)
+{
+    cc_stage *stage = visitor->stage;
+    bool is_written = false;
+    if (visitor->owes_welcome) {
+        visitor->owes_welcome = false;
+        return &stage->welcome;
+    }
+    if (visitor->owes_notice) {
+        visitor->owes_notice = false;
+        is_written = cc_wire_encode(&(cc_wire_message){CC_WIRE_NOTICE, .notice = cc_wire_text_of(stage->notice)}, &stage->scratch);
+    } else if (visitor->owes_labels) {
+        visitor->owes_labels = false;
+        is_written = cc_visitor_write_labels(visitor, stage->figure, &stage->scratch);
+    }
+    return is_written ? &stage->scratch : NULL;
+}
