@@ -27,9 +27,15 @@ typedef struct cc_client_mesh {
     const uint32_t *materials; /* one for each vertex, or NULL to take the placement's */
 } cc_client_mesh;
 
-/* Draws each point p of a mesh at origin + p.x * axis[0] + p.y * axis[1] + p.z * axis[2]. */
+/* Takes each point p to origin + p.x * axis[0] + p.y * axis[1] + p.z * axis[2]. */
+typedef struct cc_client_map {
+    double axis[3][3], origin[3];
+} cc_client_map;
+
+/* Draws a mesh through `axis` and `origin`, which are as above, and then through the map of its frame. */
 typedef struct cc_client_placement {
     uint32_t id, mesh_id, material; /* materials index those of the welcome */
+    uint32_t frame;                 /* 0 is the world; see cc_client_pose_frames() */
     const cc_client_mesh *mesh;
     double axis[3][3], origin[3];
 } cc_client_placement;
@@ -85,6 +91,20 @@ void cc_client_ping(cc_client *client);
  * if the pose fails cc_wire_pose_check(). */
 uint32_t cc_client_set_camera(cc_client *client, const cc_wire_pose *pose, const uint32_t size[2],
                               const double gaze[2]);
+
+/* Sets this client's clock for the world's animation, or without `has_seconds` goes back to the server's.
+ * Set the camera after it: updates follow the new clock from that camera on. False, sending nothing, if
+ * the seconds are not from 0 to CC_WIRE_MAX_CLOCK_SECONDS. */
+bool cc_client_set_clock(cc_client *client, const cc_wire_clock *clock);
+
+/* The world's time to draw now. It has no seconds in a world where nothing moves, or before the time is
+ * known. It runs smoothly between updates, and more exactly if you ping now and then. */
+cc_wire_clock cc_client_get_clock(const cc_client *client);
+
+/* Every frame's map to the world at a time near the clock's, indexed by frame id; entry 0 is the identity.
+ * A map that flattens space shows nothing, and ids that are not held have such a map. The array lasts
+ * until the next call, and covers every placement held now. NULL when memory runs out. */
+const cc_client_map *cc_client_pose_frames(cc_client *client, double world_seconds);
 
 cc_client_state cc_client_get_state(const cc_client *client);
 

@@ -317,6 +317,22 @@ uint32_t cc_client_set_camera(cc_client *client, const cc_wire_pose *pose, const
     return cc_client_session_set_camera(&client->session, pose, size, gaze);
 }
 
+bool cc_client_set_clock(cc_client *client, const cc_wire_clock *clock)
+{
+    ask_to_write(client);
+    return cc_client_session_set_clock(&client->session, clock);
+}
+
+cc_wire_clock cc_client_get_clock(const cc_client *client)
+{
+    return cc_client_session_get_clock(&client->session);
+}
+
+const cc_client_map *cc_client_pose_frames(cc_client *client, double world_seconds)
+{
+    return cc_client_frames_pose(&client->session.held.frames, world_seconds);
+}
+
 cc_client_state cc_client_get_state(const cc_client *client)
 {
     const cc_client_held *held = &client->session.held;

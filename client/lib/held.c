@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "client/lib/array.h"
+
 /* One block: this, then the vertices, the corners and the materials. */
 typedef struct stored_mesh {
     cc_client_mesh mesh;
@@ -25,20 +27,6 @@ void cc_client_mesh_release(const cc_client_mesh *mesh)
 static bool fail_memory(cc_wire_error *error)
 {
     return cc_wire_fail(error, "out of memory while applying an update");
-}
-
-/* Grows a table with zeros until it has an entry for `id`, and returns that entry or NULL. */
-static void *make_entry(cc_wire_buffer *table, uint32_t id, size_t entry_bytes)
-{
-    size_t needed = ((size_t)id + 1) * entry_bytes;
-    if (needed > table->size) {
-        uint8_t *end = cc_wire_buffer_reserve(table, needed - table->size);
-        if (!end)
-            return NULL;
-        memset(end, 0, needed - table->size);
-        table->size = needed;
-    }
-    return table->bytes + needed - entry_bytes;
 }
 
 static stored_mesh *find_mesh(const cc_client_held *held, uint32_t id)
@@ -91,7 +79,7 @@ static bool add_mesh(cc_client_held *held, const cc_wire_decoded_mesh *sent, cc_
     for (size_t i = 0; sent->materials && i < sent->vertex_count; i++)
         if (!check_material(held, sent->materials[i], error))
             return false;
-    stored_mesh **entry = make_entry(&held->meshes, sent->id, sizeof *entry);
+    stored_mesh **entry = array_reach(&held->meshes, sent->id, sizeof *entry);
     if (!entry)
         return fail_memory(error);
     *entry = store_mesh(sent);
@@ -125,6 +113,7 @@ static bool remove_placement(cc_client_held *held, uint32_t id)
         return false;
     cc_client_placement *all = (cc_client_placement *)held->placements.bytes, *gone = &all[slots[id] - 1];
     ((stored_mesh *)gone->mesh)->placement_count--;
+    cc_client_frames_count_use(&held->frames, gone->frame, -1);
     held->triangles -= gone->mesh->triangle_count;
     held->memory_bytes -= CC_WIRE_PLACEMENT_BYTES;
     held->placements.size -= sizeof *all;
@@ -150,10 +139,14 @@ static bool add_placement(cc_client_held *held, const cc_wire_placement *sent, c
         return cc_wire_fail(error, "placement %u uses mesh %u, which is not held", sent->id, sent->mesh);
     if (!stored->mesh.materials && !check_material(held, sent->material, error))
         return false;
-    cc_client_placement placement = {sent->id, sent->mesh, sent->material, .mesh = &stored->mesh};
+    if (!cc_client_frames_has(&held->frames, sent->frame))
+        return cc_wire_fail(error, "placement %u stands in frame %u, which is not held", sent->id,
+                            sent->frame);
+    cc_client_placement placement = {sent->id, sent->mesh, sent->material, sent->frame,
+                                     .mesh = &stored->mesh};
     memcpy(placement.axis, sent->axis, sizeof sent->axis);
     memcpy(placement.origin, sent->origin, sizeof sent->origin);
-    uint32_t *slot = make_entry(&held->slots, sent->id, sizeof *slot);
+    uint32_t *slot = array_reach(&held->slots, sent->id, sizeof *slot);
     if (!slot || !cc_wire_buffer_reserve(&held->placements, sizeof placement))
         return fail_memory(error);
 
@@ -161,6 +154,7 @@ static bool add_placement(cc_client_held *held, const cc_wire_placement *sent, c
     cc_wire_buffer_append(&held->placements, &placement, sizeof placement);
     *slot = (uint32_t)(held->placements.size / sizeof placement);
     stored->placement_count++;
+    cc_client_frames_count_use(&held->frames, sent->frame, 1);
     held->triangles += stored->mesh.triangle_count;
     held->memory_bytes += CC_WIRE_PLACEMENT_BYTES;
     if (held->callbacks.on_placement)
@@ -181,10 +175,12 @@ bool cc_client_held_apply(cc_client_held *held, const cc_wire_decoded_batch *bat
         is_valid = drop_placement(held, batch->dropped[i], error);
     for (size_t i = 0; is_valid && i < batch->mesh_count; i++)
         is_valid = add_mesh(held, &batch->meshes[i], error);
+    is_valid = is_valid && cc_client_frames_add(&held->frames, &batch->motion, held->world_seconds, error);
     for (size_t i = 0; is_valid && i < batch->placement_count; i++)
         is_valid = add_placement(held, &batch->placements[i], error);
     for (size_t i = 0; is_valid && i < batch->forgotten_count; i++)
         is_valid = forget_mesh(held, batch->forgotten[i], error);
+    is_valid = is_valid && cc_client_frames_release(&held->frames, &batch->motion, error);
     return is_valid && check_budget(held->triangles, held->triangle_budget, "triangles", error) &&
            check_budget(held->memory_bytes, held->memory_budget_bytes, "bytes", error);
 }
@@ -202,6 +198,7 @@ void cc_client_held_free(cc_client_held *held)
         if (stored)
             cc_client_mesh_release(&stored->mesh);
     }
+    cc_client_frames_free(&held->frames);
     cc_wire_buffer_free(&held->placements);
     cc_wire_buffer_free(&held->slots);
     cc_wire_buffer_free(&held->meshes);

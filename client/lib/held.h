@@ -1,8 +1,8 @@
-/* The held set: the meshes and placements that a client has been sent and not told to let go. */
+/* The held set: the meshes, frames and placements that a client has been sent and not told to let go. */
 #ifndef CC_CLIENT_HELD_H
 #define CC_CLIENT_HELD_H
 
-#include "client/lib/client.h"
+#include "client/lib/frames.h"
 #include "proto/batch.h"
 #include "proto/buffer.h"
 
@@ -17,6 +17,8 @@ typedef struct cc_client_held {
     cc_wire_buffer placements; /* of cc_client_placement, with no gaps */
     cc_wire_buffer slots;      /* by placement id, a uint32_t: its position above plus 1, or 0 */
     cc_wire_buffer meshes;     /* by mesh id, a pointer or NULL */
+    cc_client_frames frames;
+    double world_seconds; /* of the update to apply, for the owner to set; older keys are discarded by it */
 } cc_client_held;
 
 /* False when the batch names what is not held, breaks a budget, or memory runs out. The changes before

@@ -47,6 +47,23 @@ uint32_t cc_client_session_set_camera(cc_client_session *session, const cc_wire_
     return session->camera.id;
 }
 
+bool cc_client_session_set_clock(cc_client_session *session, const cc_wire_clock *clock)
+{
+    if (clock->has_seconds && !(clock->seconds >= 0 && clock->seconds <= CC_WIRE_MAX_CLOCK_SECONDS))
+        return false;
+    session->wanted_clock = *clock;
+    session->clock_camera = session->camera.id + 1;
+    session->owes_clock = true;
+    cc_client_clock_set(&session->clock, clock, now_seconds());
+    return true;
+}
+
+cc_wire_clock cc_client_session_get_clock(const cc_client_session *session)
+{
+    bool is_moving = session->welcome && session->welcome->has_duration;
+    return is_moving ? cc_client_clock_read(&session->clock, now_seconds()) : (cc_wire_clock){0};
+}
+
 static bool settle(bool *is_owed)
 {
     bool was_owed = *is_owed;
@@ -56,10 +73,14 @@ static bool settle(bool *is_owed)
 
 bool cc_client_session_next(cc_client_session *session, cc_wire_message *message)
 {
+    if (session->owes_hello)
+        session->hello_seconds = now_seconds();
     if (settle(&session->owes_hello))
         *message = (cc_wire_message){CC_WIRE_HELLO, .token = cc_wire_text_of(session->token)};
     else if (settle(&session->owes_settings))
         *message = (cc_wire_message){CC_WIRE_SETTINGS, .settings = session->settings};
+    else if (settle(&session->owes_clock))
+        *message = (cc_wire_message){CC_WIRE_CLOCK, .clock = session->wanted_clock};
     else if (settle(&session->owes_camera))
         *message = (cc_wire_message){CC_WIRE_CAMERA, .camera = session->camera};
     else if (session->acked_update < session->applied_update)
@@ -99,10 +120,26 @@ static cc_wire_welcome *copy_welcome(const cc_wire_welcome *sent)
     return copy;
 }
 
+/* Returns the round trip of an answer that has just come. */
+static double time_answer(cc_client_session *session, double asked_seconds)
+{
+    double now = now_seconds();
+    cc_client_clock_note_round_trip(&session->clock, now - asked_seconds, now);
+    return now - asked_seconds;
+}
+
+static void take_pong(cc_client_session *session, double ping_time)
+{
+    double round_trip_seconds = time_answer(session, ping_time);
+    if (session->held.callbacks.on_pong)
+        session->held.callbacks.on_pong(session->held.user, round_trip_seconds);
+}
+
 static bool take_welcome(cc_client_session *session, const cc_wire_welcome *welcome, cc_wire_error *error)
 {
     if (session->welcome)
         return cc_wire_fail(error, "a second welcome came");
+    time_answer(session, session->hello_seconds);
     session->welcome = copy_welcome(welcome);
     if (!session->welcome)
         return cc_wire_fail(error, "out of memory while keeping the welcome");
@@ -123,12 +160,15 @@ static bool take_update(cc_client_session *session, cc_wire_decoder *decoder, co
                             session->applied_update);
     if (update->camera > session->camera.id)
         return cc_wire_fail(error, "an update is for camera %u, which was never sent", update->camera);
+    if (update->camera >= session->clock_camera)
+        cc_client_clock_follow(&session->clock, &update->clock, now_seconds());
     cc_wire_decoded_batch batch;
     if (!cc_wire_unpack_batch(decoder, update, &batch, error))
         return false;
     cc_client_held *held = &session->held;
     if (held->callbacks.before_update)
         held->callbacks.before_update(held->user);
+    held->world_seconds = update->clock.seconds;
     if (!cc_client_held_apply(held, &batch, error))
         return false;
     session->applied_update++;
@@ -152,7 +192,7 @@ bool cc_client_session_receive(cc_client_session *session, cc_wire_decoder *deco
         is_valid = take_welcome(session, &message.welcome, &cause);
     else if (is_valid && message.type == CC_WIRE_UPDATE)
         is_valid = take_update(session, decoder, &message.update, &cause);
-    else if (is_valid && message.type == CC_WIRE_PONG && session->held.callbacks.on_pong)
-        session->held.callbacks.on_pong(session->held.user, now_seconds() - message.ping_time);
+    else if (is_valid && message.type == CC_WIRE_PONG)
+        take_pong(session, message.ping_time);
     return is_valid || cc_wire_fail(error, "cannot use what the server sent: %s", cause.message);
 }

@@ -2,6 +2,7 @@
 #ifndef CC_CLIENT_SESSION_H
 #define CC_CLIENT_SESSION_H
 
+#include "client/lib/clock.h"
 #include "client/lib/held.h"
 #include "client/lib/url.h"
 #include "proto/decode.h"
@@ -12,8 +13,12 @@ typedef struct cc_client_session {
     cc_wire_welcome *welcome;
     cc_wire_settings settings;
     cc_wire_camera camera;
+    cc_client_clock clock;
+    cc_wire_clock wanted_clock;
+    uint32_t clock_camera; /* the first whose updates follow `wanted_clock` */
+    double hello_seconds;
     uint64_t applied_update, acked_update;
-    bool owes_hello, owes_settings, owes_camera, owes_ping;
+    bool owes_hello, owes_settings, owes_clock, owes_camera, owes_ping;
 } cc_client_session;
 
 void cc_client_session_init(cc_client_session *session, const cc_wire_settings *settings,
@@ -25,6 +30,10 @@ void cc_client_session_set_settings(cc_client_session *session, const cc_wire_se
 /* As cc_client_set_camera(). */
 uint32_t cc_client_session_set_camera(cc_client_session *session, const cc_wire_pose *pose,
                                       const uint32_t size[2], const double gaze[2]);
+
+/* As cc_client_set_clock() and cc_client_get_clock(). */
+bool cc_client_session_set_clock(cc_client_session *session, const cc_wire_clock *clock);
+cc_wire_clock cc_client_session_get_clock(const cc_client_session *session);
 
 /* Takes the next message to send. False when none is owed. */
 bool cc_client_session_next(cc_client_session *session, cc_wire_message *message);

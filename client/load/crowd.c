@@ -51,6 +51,15 @@ static void start_timer(uv_timer_t *timer, uv_timer_cb callback, double seconds)
 }
 
 /* A timer can be late, so this also runs before anything changes what viewer 0 holds. */
+static bool pose_snapshot(cc_snapshot *snapshot, cc_client *client)
+{
+    cc_wire_clock clock = cc_client_get_clock(client);
+    const cc_client_map *frames = clock.has_seconds ? cc_client_pose_frames(client, clock.seconds) : NULL;
+    if (frames)
+        cc_snapshot_pose(snapshot, frames, clock.seconds);
+    return frames || !clock.has_seconds;
+}
+
 static void take_due_snapshots(run *r)
 {
     const viewer *first = &r->viewers[0];
@@ -60,7 +69,8 @@ static void take_due_snapshots(run *r)
         if (age_of(first) < moment->seconds)
             return;
         cc_client_state state = cc_client_get_state(first->client);
-        moment->is_taken = cc_snapshot_take(&moment->snapshot, &state);
+        moment->is_taken =
+            cc_snapshot_take(&moment->snapshot, &state) && pose_snapshot(&moment->snapshot, first->client);
     }
 }
 

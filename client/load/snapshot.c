@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "proto/vector.h"
+#include "client/lib/map.h"
 
 enum { VERTEX_BYTES = 6 * 4 + 3 + 4, FACE_BYTES = 1 + 3 * 4 };
 
@@ -30,6 +30,26 @@ bool cc_snapshot_take(cc_snapshot *snapshot, const cc_client_state *state)
         cc_client_mesh_retain(state->placements[i].mesh);
     }
     return true;
+}
+
+void cc_snapshot_pose(cc_snapshot *snapshot, const cc_client_map *frames, double world_seconds)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < snapshot->placement_count; i++) {
+        const cc_client_placement *taken = &snapshot->placements[i];
+        if (cc_client_map_is_flat(&frames[taken->frame])) {
+            cc_client_mesh_release(taken->mesh);
+            continue;
+        }
+        cc_client_map map = cc_client_map_of(taken->axis, taken->origin);
+        map = cc_client_map_compose(&frames[taken->frame], &map);
+        cc_client_placement posed = {taken->id, taken->mesh_id, taken->material, .mesh = taken->mesh};
+        memcpy(posed.axis, map.axis, sizeof map.axis);
+        memcpy(posed.origin, map.origin, sizeof map.origin);
+        snapshot->placements[kept++] = posed;
+    }
+    snapshot->placement_count = kept;
+    snapshot->clock = (cc_wire_clock){.has_seconds = true, .seconds = world_seconds};
 }
 
 void cc_snapshot_free(cc_snapshot *snapshot)
@@ -118,8 +138,11 @@ bool cc_snapshot_write_ply(const cc_snapshot *snapshot, FILE *file)
         errno = EFBIG;
         return false;
     }
+    fputs("ply\nformat binary_little_endian 1.0\n", file);
+    if (snapshot->clock.has_seconds)
+        fprintf(file, "comment world_time %.6f\n", snapshot->clock.seconds);
     fprintf(file,
-            "ply\nformat binary_little_endian 1.0\nelement vertex %" PRIu64 "\n"
+            "element vertex %" PRIu64 "\n"
             "property float x\nproperty float y\nproperty float z\n"
             "property float nx\nproperty float ny\nproperty float nz\n"
             "property uchar red\nproperty uchar green\nproperty uchar blue\nproperty uint material\n"

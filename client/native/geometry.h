@@ -4,8 +4,8 @@
 
 #include <GLES3/gl3.h>
 
+#include "client/lib/array.h"
 #include "client/lib/client.h"
-#include "client/native/array.h"
 
 typedef struct cc_gpu_vertex {
     float position[3];

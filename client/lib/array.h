@@ -1,6 +1,6 @@
 /* A cc_wire_buffer used as a growable array. */
-#ifndef CC_NATIVE_ARRAY_H
-#define CC_NATIVE_ARRAY_H
+#ifndef CC_CLIENT_ARRAY_H
+#define CC_CLIENT_ARRAY_H
 
 #include <string.h>
 
