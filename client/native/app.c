@@ -10,6 +10,7 @@
 #include "client/native/window.h"
 
 enum { KEY_STEP_MS = 8 }; /* between frames while a key is held, where the screen does not set the pace */
+enum { USUAL_REFRESH_HZ = 60 };
 
 typedef struct app {
     const cc_app_options *options;
@@ -70,12 +71,14 @@ static double probe_surface(void *user, const cc_wire_pose *pose, triple ray)
 {
     app *a = user;
     cc_gpu_scene *scene = a->feed.shown;
+    cc_feed_pose(&a->feed);
     bool is_ready = scene && cc_gpu_scene_prepare(scene, pose, a->is_wireframe);
     return is_ready ? cc_renderer_probe(&a->renderer, scene, pose, ray) : 0;
 }
 
 static bool draw_picture(app *a, cc_wire_error *error)
 {
+    cc_feed_pose(&a->feed);
     return cc_renderer_draw(&a->renderer, a->feed.shown, &a->rig.pose, a->size, a->is_wireframe, error);
 }
 
@@ -123,21 +126,25 @@ static void show_state(app *a)
     if (feed->state == CC_FEED_FINISHED)
         snprintf(figures, sizeof figures, ", %" PRIu64 " triangles in %u draws", feed->triangles,
                  a->renderer.draw_calls);
-    snprintf(title, sizeof title, "%s%s - %s%s%s", a->world_name[0] ? a->world_name : "conicast",
-             a->rig.is_flying ? " (fly)" : "", states[feed->state], reason, figures);
+    snprintf(title, sizeof title, "%s%s%s - %s%s%s", a->world_name[0] ? a->world_name : "conicast",
+             a->rig.is_flying ? " (fly)" : "", cc_feed_get_clock(feed).is_paused ? " (paused)" : "",
+             states[feed->state], reason, figures);
     if (strcmp(title, a->title) != 0)
         SDL_SetWindowTitle(a->window.handle, title);
     memcpy(a->title, title, sizeof title);
     log_state(a, states[feed->state], reason);
 }
 
-static void print_camera(const cc_wire_pose *pose)
+static void print_camera(const cc_wire_pose *pose, cc_wire_clock clock)
 {
     const char *const keys[] = {"#eye", "&look", "&up"};
     const double *const vectors[] = {pose->eye, pose->look, pose->up};
     for (int i = 0; i < 3; i++)
         printf("%s=%.17g,%.17g,%.17g", keys[i], vectors[i][0], vectors[i][1], vectors[i][2]);
-    printf("&fov=%.17g\n", pose->fov_degrees);
+    printf("&fov=%.17g", pose->fov_degrees);
+    if (clock.is_paused)
+        printf("&time=%.17g", clock.seconds);
+    putchar('\n');
     fflush(stdout);
 }
 
@@ -152,7 +159,9 @@ static void handle_event(app *a, const SDL_Event *event)
         cc_wire_settings settings = choose_settings(a);
         cc_feed_set_settings(&a->feed, &settings);
     } else if (request == CC_INPUT_PRINT_CAMERA && a->has_world) {
-        print_camera(&a->rig.pose);
+        print_camera(&a->rig.pose, cc_feed_get_clock(&a->feed));
+    } else if (request == CC_INPUT_PAUSE) {
+        cc_feed_toggle_pause(&a->feed);
     } else if (request == CC_INPUT_HELP) {
         fputs(cc_input_help, stderr);
     }
@@ -189,7 +198,7 @@ static bool refresh_window(app *a, cc_wire_error *error)
 {
     if (SDL_GetWindowFlags(a->window.handle) & SDL_WINDOW_MINIMIZED)
         return true;
-    if (a->feed.shown && (a->must_draw || a->feed.has_changed)) {
+    if (a->feed.shown && (a->must_draw || a->feed.has_changed || cc_feed_is_playing(&a->feed))) {
         if (!draw_picture(a, error))
             return false;
         a->must_draw = a->feed.has_changed = false;
@@ -215,6 +224,18 @@ static void catch_up(app *a)
     while (poll(&loop, 1, 0) > 0 && now_seconds() - start < most_seconds);
 }
 
+/* Until the next picture is due, or -1 for none. It is a little early, so that the screen can set the pace.
+ */
+static int choose_wait_ms(const app *a, double woken_seconds)
+{
+    if (!cc_feed_is_playing(&a->feed) || SDL_GetWindowFlags(a->window.handle) & SDL_WINDOW_MINIMIZED)
+        return a->input.held_keys ? KEY_STEP_MS : -1;
+    SDL_DisplayMode mode = {0};
+    SDL_GetDesktopDisplayMode(SDL_GetWindowDisplayIndex(a->window.handle), &mode);
+    double period_seconds = 1.0 / (mode.refresh_rate > 0 ? mode.refresh_rate : USUAL_REFRESH_HZ);
+    return (int)fmax(1000 * (woken_seconds + period_seconds - now_seconds()) - 1, 0);
+}
+
 static bool run_window(app *a, cc_wire_error *error)
 {
     cc_waiter waiter;
@@ -222,9 +243,11 @@ static bool run_window(app *a, cc_wire_error *error)
         return false;
     fit_window(a);
     bool is_well = true;
+    double woken_seconds = 0;
     while (is_well && !a->is_closed) {
         show_state(a);
-        cc_waiter_wait(&waiter, a->input.held_keys ? KEY_STEP_MS : -1);
+        cc_waiter_wait(&waiter, choose_wait_ms(a, woken_seconds));
+        woken_seconds = now_seconds();
         follow_user(a);
         catch_up(a);
         is_well = check_link(a, error) && refresh_window(a, error);
@@ -240,6 +263,11 @@ bool cc_app_run(const cc_app_options *options, cc_wire_error *error)
     a.input.rig = &a.rig;
     a.feed = (cc_feed){
         .url = options->view.url, .settings = choose_settings(&a), .on_welcome = enter_world, .user = &a};
+    if (options->has_time)
+        a.feed.clock =
+            (cc_wire_clock){.has_seconds = true, .is_paused = true, .seconds = options->world_seconds};
+    else if (!cc_pose_read_link_time(&a.feed.clock, options->view.url))
+        return cc_wire_fail(error, "the URL's time must be a number of seconds from 0 to 1e9");
     bool is_well = options->screenshot ? cc_window_open_hidden(&a.window, error)
                                        : cc_window_open(&a.window, options->view.size, error);
     is_well = is_well && cc_renderer_init(&a.renderer, error) && cc_feed_open(&a.feed, error);

@@ -25,6 +25,8 @@ static void on_close(void *user, const char *reason, bool may_retry)
     cc_feed *feed = user;
     if (feed->state == CC_FEED_STOPPED)
         return;
+    /* The picture stays as it is now, and a clock of the viewer's own goes on from there. */
+    cc_feed_pose(feed);
     discard_filling(feed);
     uv_timer_stop(&feed->ping_timer);
     cc_wire_fail(&feed->reason, "%s", reason);
@@ -60,6 +62,8 @@ static void on_welcome(void *user, const cc_wire_welcome *world)
 {
     cc_feed *feed = user;
     feed->on_welcome(feed->user, world);
+    if (feed->clock.has_seconds)
+        cc_client_set_clock(feed->client, &feed->clock);
     feed->filling = cc_gpu_scene_create(world);
     if (feed->filling)
         request_camera(feed);
@@ -95,6 +99,7 @@ static void after_update(void *user, uint32_t camera_id, bool is_finished)
     }
     if (feed->shown == feed->filling)
         feed->triangles = triangles;
+    feed->has_changed |= feed->shown && cc_gpu_scene_has_frames(feed->shown); /* its keys may be new */
     if (is_finished)
         feed->retry_ms = FIRST_RETRY_MS;
     bool is_current = camera_id == feed->camera_id && !feed->is_camera_due;
@@ -184,4 +189,37 @@ void cc_feed_set_settings(cc_feed *feed, const cc_wire_settings *settings)
         cc_client_set_settings(feed->client, settings);
     /* A new camera id tells the updates for these settings from those already on their way. */
     request_camera(feed);
+}
+
+cc_wire_clock cc_feed_get_clock(const cc_feed *feed)
+{
+    bool is_live = feed->client && feed->filling && feed->filling == feed->shown;
+    return is_live ? cc_client_get_clock(feed->client) : (cc_wire_clock){0};
+}
+
+void cc_feed_toggle_pause(cc_feed *feed)
+{
+    cc_wire_clock clock = cc_feed_get_clock(feed);
+    clock.is_paused = !clock.is_paused;
+    if (!clock.has_seconds || !cc_client_set_clock(feed->client, &clock))
+        return;
+    feed->clock = clock;
+    feed->has_changed = true;
+    request_camera(feed);
+}
+
+bool cc_feed_is_playing(const cc_feed *feed)
+{
+    cc_wire_clock clock = cc_feed_get_clock(feed);
+    return clock.has_seconds && !clock.is_paused && cc_gpu_scene_has_frames(feed->shown);
+}
+
+void cc_feed_pose(cc_feed *feed)
+{
+    cc_wire_clock clock = cc_feed_get_clock(feed);
+    if (!clock.has_seconds)
+        return;
+    cc_gpu_scene_pose(feed->shown, cc_client_pose_frames(feed->client, clock.seconds));
+    if (feed->clock.has_seconds)
+        feed->clock.seconds = clock.seconds;
 }

@@ -24,6 +24,7 @@ typedef struct cc_feed {
     /* Set these before opening it, and zero the rest. */
     const char *url;
     cc_wire_settings settings;
+    cc_wire_clock clock; /* what a new connection starts with; no seconds for the server's */
     void (*on_welcome)(void *user, const cc_wire_welcome *world); /* must set the view */
     void *user;
 
@@ -52,5 +53,17 @@ void cc_feed_close(cc_feed *feed);
 /* The server is told at most 30 times a second. */
 void cc_feed_set_view(cc_feed *feed, const cc_feed_view *view);
 void cc_feed_set_settings(cc_feed *feed, const cc_wire_settings *settings);
+
+/* The world's time as it is shown; no seconds if nothing moves or no server is connected. */
+cc_wire_clock cc_feed_get_clock(const cc_feed *feed);
+
+/* Pauses or resumes at that time, if there is one. */
+void cc_feed_toggle_pause(cc_feed *feed);
+
+/* Whether `shown` changes with time alone. */
+bool cc_feed_is_playing(const cc_feed *feed);
+
+/* Brings the frames of `shown` to the present. Call it before drawing. */
+void cc_feed_pose(cc_feed *feed);
 
 #endif

@@ -142,3 +142,13 @@ bool cc_pose_read_link(cc_wire_pose *pose, const char *url)
         *pose = read;
     return is_valid;
 }
+
+bool cc_pose_read_link_time(cc_wire_clock *clock, const char *url)
+{
+    double seconds = 0;
+    if (!read_numbers(url, "time=", &seconds, 1) || !(seconds >= 0 && seconds <= CC_WIRE_MAX_CLOCK_SECONDS))
+        return false;
+    if (find_value(url, "time="))
+        *clock = (cc_wire_clock){.has_seconds = true, .is_paused = true, .seconds = seconds};
+    return true;
+}

@@ -38,4 +38,8 @@ cc_wire_pose cc_pose_frame(cc_wire_pose pose, triple low, triple high, double as
  * False, with `pose` unchanged, if that is malformed or gives no view. */
 bool cc_pose_read_link(cc_wire_pose *pose, const char *url);
 
+/* Pauses `clock` at a URL's `#time=SECONDS`, if it has that. False if it is not a time that a clock can show.
+ */
+bool cc_pose_read_link_time(cc_wire_clock *clock, const char *url);
+
 #endif

@@ -4,7 +4,7 @@
 
 #include "client/native/blocks.h"
 #include "client/native/grading.h"
-#include "client/native/tables.h"
+#include "client/native/motion.h"
 
 /* A repeated mesh earns a draw call of its own by the triangles in all its placements. There is a fixed
  * number of calls for light meshes, and four million triangles make at most 61 heavy ones. */
@@ -28,6 +28,7 @@ struct cc_gpu_scene {
     cc_wire_buffer meshes, placements; /* by id */
     cc_light light;
     cc_tables tables;
+    cc_gpu_motion motion;
     cc_blocks blocks;
     cc_grading grading;
     cc_draft draft;
@@ -80,6 +81,7 @@ void cc_gpu_scene_free(cc_gpu_scene *scene)
     cc_wire_buffer_free(&scene->meshes);
     cc_wire_buffer_free(&scene->placements);
     cc_tables_free(&scene->tables);
+    cc_gpu_motion_free(&scene->motion);
     cc_blocks_free(&scene->blocks);
     cc_draft_free(&scene->draft);
     free(scene);
@@ -107,6 +109,8 @@ static void drop_placement(cc_gpu_scene *scene, held_placement *gone)
     placement_at(scene, ids[gone->rank])->rank = gone->rank;
     held->is_changed = true;
     cc_blocks_remove(&scene->blocks, gone->placement.id);
+    if (gone->placement.frame)
+        cc_gpu_motion_remove(&scene->motion, &gone->placement);
     gone->placement.mesh = NULL;
 }
 
@@ -123,12 +127,26 @@ static bool set_placement(cc_gpu_scene *scene, uint32_t id, const cc_client_plac
     *entry = (held_placement){*placement, .rank = ARRAY_COUNT(uint32_t, held->ids)};
     held->is_changed = true;
     return cc_wire_buffer_append(&held->ids, &id, sizeof id) &&
+           (!placement->frame || cc_gpu_motion_add(&scene->motion, placement)) &&
            cc_tables_set_placement(&scene->tables, placement);
 }
 
 void cc_gpu_scene_set_placement(cc_gpu_scene *scene, uint32_t id, const cc_client_placement *placement)
 {
     scene->has_failed = scene->has_failed || !set_placement(scene, id, placement);
+}
+
+void cc_gpu_scene_pose(cc_gpu_scene *scene, const cc_client_map *frames)
+{
+    if (frames)
+        cc_gpu_motion_pose(&scene->motion, frames);
+    else
+        scene->has_failed = true;
+}
+
+bool cc_gpu_scene_has_frames(const cc_gpu_scene *scene)
+{
+    return scene->motion.placement_count > 0;
 }
 
 static bool earns_call(const cc_gpu_scene *scene, const held_mesh *held)
@@ -165,9 +183,10 @@ static bool copy_mesh(cc_gpu_scene *scene, held_mesh *held, cc_grading *grading,
     for (uint32_t i = 0; i < ARRAY_COUNT(uint32_t, held->ids); i++) {
         uint32_t id = ARRAY_ITEMS(uint32_t, held->ids)[i];
         held_placement *entry = placement_at(scene, id);
-        /* A wireframe must show the triangles that were sent. */
-        bool may_cut =
-            !scene->blocks.has_edges && cc_grading_may_cut(grading, &entry->placement, held->extent);
+        /* A wireframe must show the triangles that were sent, and what moves would soon leave its cuts
+         * behind. */
+        bool may_cut = !scene->blocks.has_edges && !entry->placement.frame &&
+                       cc_grading_may_cut(grading, &entry->placement, held->extent);
         if (cc_blocks_has(&scene->blocks, id) && !(is_regrading && (may_cut || entry->is_cut)))
             continue;
         entry->is_cut = may_cut;
@@ -217,6 +236,7 @@ bool cc_gpu_scene_prepare(cc_gpu_scene *scene, const cc_wire_pose *pose, bool ha
     scene->blocks.has_edges = has_edges;
     scene->has_failed = scene->has_failed || !send_meshes(scene, pose);
     cc_tables_bind(&scene->tables);
+    cc_gpu_motion_bind(&scene->motion, triple_of(pose->eye));
     return !scene->has_failed;
 }
 

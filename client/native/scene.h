@@ -18,6 +18,13 @@ void cc_gpu_scene_free(cc_gpu_scene *scene);
 void cc_gpu_scene_set_mesh(cc_gpu_scene *scene, uint32_t id, const cc_client_mesh *mesh);
 void cc_gpu_scene_set_placement(cc_gpu_scene *scene, uint32_t id, const cc_client_placement *placement);
 
+/* Takes what cc_client_pose_frames() gives, where NULL is running out of memory. The pose stays until the
+ * next. */
+void cc_gpu_scene_pose(cc_gpu_scene *scene, const cc_client_map *frames);
+
+/* Whether any placement stands in a frame. */
+bool cc_gpu_scene_has_frames(const cc_gpu_scene *scene);
+
 /* Brings the GPU up to date for drawing from `pose`. False if memory has run out. */
 bool cc_gpu_scene_prepare(cc_gpu_scene *scene, const cc_wire_pose *pose, bool has_edges);
 

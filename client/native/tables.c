@@ -9,15 +9,29 @@ typedef struct row {
     bool is_sent;
 } row;
 
-static GLuint create_texture(GLenum format, uint32_t rows)
+static GLuint create_texture(GLenum format, GLsizei width, uint32_t rows)
 {
     GLuint texture;
     glGenTextures(1, &texture);
     glBindTexture(GL_TEXTURE_2D, texture);
-    glTexStorage2D(GL_TEXTURE_2D, 1, format, ROW_TEXELS, (GLsizei)rows);
+    glTexStorage2D(GL_TEXTURE_2D, 1, format, width, (GLsizei)rows);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
     return texture;
+}
+
+bool cc_texture_bind(cc_texture *texture, int unit, GLenum format, GLsizei width, uint32_t rows)
+{
+    glActiveTexture(GL_TEXTURE0 + unit);
+    bool is_outgrown = rows > texture->rows;
+    if (is_outgrown) {
+        while (texture->rows < rows)
+            texture->rows = texture->rows ? 2 * texture->rows : 1;
+        glDeleteTextures(1, &texture->name);
+        texture->name = create_texture(format, width, texture->rows);
+    }
+    glBindTexture(GL_TEXTURE_2D, texture->name);
+    return is_outgrown;
 }
 
 bool cc_tables_set_materials(cc_tables *tables, const cc_wire_welcome *world)
@@ -33,7 +47,7 @@ bool cc_tables_set_materials(cc_tables *tables, const cc_wire_welcome *world)
         entries[i][5] = (uint8_t)lrint(255 * material->gloss);
         entries[i][6] = (uint8_t)lrint(255 * material->glow);
     }
-    tables->materials = create_texture(GL_RGBA8, rows);
+    tables->materials = create_texture(GL_RGBA8, ROW_TEXELS, rows);
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, ROW_TEXELS, (GLsizei)rows, GL_RGBA, GL_UNSIGNED_BYTE, entries);
     free(entries);
     return true;
@@ -47,20 +61,26 @@ triple cc_tables_map_anchor(const cc_client_placement *placement)
     return triple_add(mapped, triple_of(placement->origin), 1);
 }
 
+void cc_tables_write_map(const double axis[3][3], triple point, float tag, float texels[4][4])
+{
+    for (int i = 0; i < 3; i++) {
+        texels[0][i] = (float)point.v[i];
+        texels[1 + i][3] = (float)(point.v[i] - texels[0][i]);
+        for (int k = 0; k < 3; k++)
+            texels[1 + k][i] = (float)axis[k][i];
+    }
+    texels[0][3] = tag;
+}
+
 bool cc_tables_set_placement(cc_tables *tables, const cc_client_placement *placement)
 {
     row *changed = array_reach(&tables->rows, placement->id / ROW_PLACEMENTS, sizeof *changed);
     if (!changed)
         return false;
-    float(*texels)[4] = changed->texels[placement->id % ROW_PLACEMENTS];
-    triple anchor = cc_tables_map_anchor(placement);
-    for (int i = 0; i < 3; i++) {
-        texels[0][i] = (float)anchor.v[i];
-        texels[1 + i][3] = (float)(anchor.v[i] - texels[0][i]);
-        for (int axis = 0; axis < 3; axis++)
-            texels[1 + axis][i] = (float)placement->axis[axis][i];
-    }
-    texels[0][3] = (float)placement->material;
+    float material = (float)placement->material;
+    cc_tables_write_map(placement->axis, cc_tables_map_anchor(placement),
+                        placement->frame ? -1 - material : material,
+                        changed->texels[placement->id % ROW_PLACEMENTS]);
     changed->is_sent = false;
     return true;
 }
@@ -69,16 +89,9 @@ void cc_tables_bind(cc_tables *tables)
 {
     glActiveTexture(GL_TEXTURE0 + CC_TABLES_MATERIAL_UNIT);
     glBindTexture(GL_TEXTURE_2D, tables->materials);
-    glActiveTexture(GL_TEXTURE0 + CC_TABLES_PLACEMENT_UNIT);
     uint32_t count = ARRAY_COUNT(row, tables->rows);
-    bool is_outgrown = count > tables->texture_rows;
-    if (is_outgrown) {
-        while (tables->texture_rows < count)
-            tables->texture_rows = tables->texture_rows ? 2 * tables->texture_rows : 1;
-        glDeleteTextures(1, &tables->placements);
-        tables->placements = create_texture(GL_RGBA32F, tables->texture_rows);
-    }
-    glBindTexture(GL_TEXTURE_2D, tables->placements);
+    bool is_outgrown =
+        cc_texture_bind(&tables->placements, CC_TABLES_PLACEMENT_UNIT, GL_RGBA32F, ROW_TEXELS, count);
     row *rows = ARRAY_ITEMS(row, tables->rows);
     for (uint32_t i = 0; i < count; i++) {
         if (is_outgrown || !rows[i].is_sent)
@@ -89,6 +102,6 @@ void cc_tables_bind(cc_tables *tables)
 
 void cc_tables_free(cc_tables *tables)
 {
-    glDeleteTextures(2, (GLuint[]){tables->placements, tables->materials});
+    glDeleteTextures(2, (GLuint[]){tables->placements.name, tables->materials});
     cc_wire_buffer_free(&tables->rows);
 }

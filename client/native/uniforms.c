@@ -83,4 +83,6 @@ void cc_uniforms_set_view(GLuint program, const cc_wire_pose *pose, double aspec
     glUniformMatrix4fv(glGetUniformLocation(program, "clip_from_view"), 1, GL_FALSE, (float *)clip_from_view);
     glUniform1i(glGetUniformLocation(program, "placements"), CC_TABLES_PLACEMENT_UNIT);
     glUniform1i(glGetUniformLocation(program, "materials"), CC_TABLES_MATERIAL_UNIT);
+    glUniform1i(glGetUniformLocation(program, "frame_ids"), CC_TABLES_FRAME_ID_UNIT);
+    glUniform1i(glGetUniformLocation(program, "frames"), CC_TABLES_FRAME_UNIT);
 }

@@ -130,7 +130,7 @@ TEST(ids_must_fit_the_frames_that_are_held)
 static cc_snapshot snapshot_at(double seconds)
 {
     cc_client_held held = holding_arm();
-    const cc_wire_welcome welcome = {.materials = &(cc_wire_material){0}, .material_count = 1};
+    const cc_wire_welcome welcome = {.materials = &(cc_wire_material){.gloss = 1}, .material_count = 1};
     cc_client_state seen = {.welcome = &welcome};
     seen.placements = cc_client_held_placements(&held, &seen.placement_count);
     cc_snapshot snapshot;
