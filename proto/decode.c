@@ -175,14 +175,32 @@ static bool read_refusal(const cc_fields *fields, cc_wire_refusal *refusal)
            (lacks(fields, "retry") || cc_fields_flag(fields, "retry", &refusal->may_retry));
 }
 
+static bool read_visitors(const cc_fields *fields, cc_wire_visitors *visitors)
+{
+    msgpack_object list;
+    if (!cc_fields_typed(fields, "visitors", MSGPACK_OBJECT_ARRAY, &list))
+        return false;
+    cc_wire_visitor *items = cc_fields_allocate(fields, list.via.array.size, sizeof *items);
+    for (uint32_t i = 0; items && i < list.via.array.size; i++) {
+        cc_fields item;
+        if (!cc_fields_open(fields, &list.via.array.ptr[i], "visitor", &item) ||
+            !cc_fields_text(&item, "name", &items[i].name) ||
+            !cc_fields_numbers(&item, "at", ANY_NUMBER, items[i].at, 3))
+            return false;
+    }
+    *visitors = (cc_wire_visitors){items, list.via.array.size};
+    return items != NULL;
+}
+
 static bool read_body(const cc_fields *fields, cc_wire_message *message)
 {
     switch (message->type) {
     case CC_WIRE_UNKNOWN:
         break;
     case CC_WIRE_HELLO:
-        message->token = cc_wire_text_of(NULL);
+        message->token = message->name = cc_wire_text_of(NULL);
         return read_version(fields) &&
+               (lacks(fields, "name") || cc_fields_text(fields, "name", &message->name)) &&
                (lacks(fields, "token") || cc_fields_text(fields, "token", &message->token));
     case CC_WIRE_SETTINGS:
         return read_settings(fields, &message->settings);
@@ -199,6 +217,10 @@ static bool read_body(const cc_fields *fields, cc_wire_message *message)
         return read_welcome(fields, &message->welcome);
     case CC_WIRE_UPDATE:
         return read_update(fields, &message->update);
+    case CC_WIRE_NOTICE:
+        return cc_fields_text(fields, "text", &message->notice);
+    case CC_WIRE_VISITORS:
+        return read_visitors(fields, &message->visitors);
     case CC_WIRE_ERROR:
         return read_refusal(fields, &message->error);
     }

@@ -106,6 +106,18 @@ static void put_update(msgpack_packer *out, const cc_wire_update *update)
         put_bin(out, "batch", update->batch, update->batch_bytes);
 }
 
+static void put_visitors(msgpack_packer *out, const cc_wire_visitors *visitors)
+{
+    put_type(out, CC_WIRE_VISITORS, 1);
+    put_string(out, "visitors");
+    msgpack_pack_array(out, visitors->count);
+    for (size_t i = 0; i < visitors->count; i++) {
+        msgpack_pack_map(out, 2);
+        put_text(out, "name", visitors->items[i].name);
+        put_numbers(out, "at", visitors->items[i].at, 3);
+    }
+}
+
 bool cc_wire_encode(const cc_wire_message *message, cc_wire_buffer *out)
 {
     msgpack_packer writer = start_writing(out);
@@ -114,10 +126,12 @@ bool cc_wire_encode(const cc_wire_message *message, cc_wire_buffer *out)
         put_type(&writer, message->type, 0);
         break;
     case CC_WIRE_HELLO:
-        put_type(&writer, message->type, message->token.size ? 2 : 1);
+        put_type(&writer, message->type, 1 + (message->token.size > 0) + (message->name.size > 0));
         put_integer(&writer, "version", CC_WIRE_VERSION);
         if (message->token.size)
             put_text(&writer, "token", message->token);
+        if (message->name.size)
+            put_text(&writer, "name", message->name);
         break;
     case CC_WIRE_SETTINGS:
         put_settings(&writer, &message->settings);
@@ -143,6 +157,13 @@ bool cc_wire_encode(const cc_wire_message *message, cc_wire_buffer *out)
         break;
     case CC_WIRE_UPDATE:
         put_update(&writer, &message->update);
+        break;
+    case CC_WIRE_NOTICE:
+        put_type(&writer, message->type, 1);
+        put_text(&writer, "text", message->notice);
+        break;
+    case CC_WIRE_VISITORS:
+        put_visitors(&writer, &message->visitors);
         break;
     case CC_WIRE_ERROR:
         put_type(&writer, message->type, 2);

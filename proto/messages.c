@@ -6,8 +6,9 @@
 
 #include "proto/vector.h"
 
-const char *const cc_wire_type_names[] = {"unknown", "hello",   "settings", "camera", "clock", "ack",
-                                          "ping",    "welcome", "update",   "pong",   "error", NULL};
+const char *const cc_wire_type_names[] = {"unknown", "hello",    "settings", "camera", "clock",
+                                          "ack",     "ping",     "welcome",  "update", "pong",
+                                          "notice",  "visitors", "error",    NULL};
 const char *const cc_wire_mesh_mode_names[] = {"auto", "view", "patches", NULL};
 const char *const cc_wire_profile_names[] = {"desktop", "uniform", "vr", NULL};
 const char *const cc_wire_form_names[] = {"ball", "rod", "affine", "exact", NULL};
@@ -25,6 +26,38 @@ cc_wire_settings cc_wire_profile_settings(cc_wire_profile profile)
     settings.triangles = 4000000;
     settings.memory_bytes = 256 << 20;
     return settings;
+}
+
+/* The length of the printable character at the start of some UTF-8, or 0. */
+static size_t character_bytes(const unsigned char *bytes, size_t size)
+{
+    static const uint32_t least[] = {0, 0x20, 0xa0, 0x800, 0x10000};
+    size_t length = bytes[0] < 0x7f   ? 1
+                    : bytes[0] < 0xc0 ? 0
+                    : bytes[0] < 0xe0 ? 2
+                    : bytes[0] < 0xf0 ? 3
+                    : bytes[0] < 0xf8 ? 4
+                                      : 0;
+    uint32_t code = length > 1 ? bytes[0] & (0x7fU >> length) : bytes[0];
+    for (size_t i = 1; i < length; i++) {
+        if (i == size || (bytes[i] & 0xc0) != 0x80)
+            return 0;
+        code = code << 6 | (bytes[i] & 0x3f);
+    }
+    return code >= least[length] && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff) ? length : 0;
+}
+
+void cc_wire_copy_text(char *out, size_t out_bytes, cc_wire_text text)
+{
+    size_t at = 0;
+    while (at < (size_t)text.size) {
+        size_t length = character_bytes((const unsigned char *)text.bytes + at, (size_t)text.size - at);
+        if (at + (length ? length : 1) >= out_bytes)
+            break;
+        memcpy(out + at, length ? text.bytes + at : "?", length ? length : 1);
+        at += length ? length : 1;
+    }
+    out[at] = '\0';
 }
 
 cc_wire_text cc_wire_text_of(const char *string)

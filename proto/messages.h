@@ -13,6 +13,7 @@
 #define CC_WIRE_MAX_INTEGER ((INT64_C(1) << 53) - 1) /* the largest that every client reads exactly */
 #define CC_WIRE_MAX_SIDE 16384                       /* of a screen, in pixels */
 #define CC_WIRE_MIN_TRIANGLES 1000
+#define CC_WIRE_MAX_NAME_BYTES 64               /* a longer name of a visitor is cut */
 #define CC_WIRE_FRAME_LIMIT (UINT32_C(1) << 18) /* frame ids are below this */
 #define CC_WIRE_MAX_CLOCK_SECONDS 1e9
 
@@ -100,6 +101,16 @@ typedef struct cc_wire_update {
     cc_wire_clock clock; /* it has no seconds if nothing moves */
 } cc_wire_update;
 
+typedef struct cc_wire_visitor {
+    cc_wire_text name;
+    double at[3];
+} cc_wire_visitor;
+
+typedef struct cc_wire_visitors {
+    const cc_wire_visitor *items;
+    size_t count;
+} cc_wire_visitors;
+
 /* The `error` message. */
 typedef struct cc_wire_refusal {
     cc_wire_text reason;
@@ -117,6 +128,8 @@ typedef enum cc_wire_type {
     CC_WIRE_WELCOME,
     CC_WIRE_UPDATE,
     CC_WIRE_PONG,
+    CC_WIRE_NOTICE,
+    CC_WIRE_VISITORS,
     CC_WIRE_ERROR
 } cc_wire_type;
 
@@ -125,7 +138,11 @@ typedef struct cc_wire_message {
     cc_wire_type type;
     union {
         cc_wire_settings settings;
-        cc_wire_text token; /* of a hello; empty for none */
+        struct {
+            cc_wire_text token, name; /* of a hello; empty for none */
+        };
+        cc_wire_text notice;
+        cc_wire_visitors visitors;
         cc_wire_camera camera;
         cc_wire_clock clock;
         uint64_t acked_update;
@@ -148,6 +165,10 @@ cc_wire_settings cc_wire_profile_settings(cc_wire_profile profile);
 
 /* Borrows a string that ends with a zero. NULL stands for "". */
 cc_wire_text cc_wire_text_of(const char *string);
+
+/* Copies whole characters, as many as fit with a zero after them. A control character or a byte that is
+ * not UTF-8 becomes a question mark. */
+void cc_wire_copy_text(char *out, size_t out_bytes, cc_wire_text text);
 
 /* False when a number is not finite, the eye is at the point looked at, `up` lies along the line
  * of sight, or the field of view is not between 0 and 180 degrees. */

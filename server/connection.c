@@ -22,7 +22,7 @@ enum {
     CLOSE = -1,
 };
 
-typedef enum state { STATE_NEW, STATE_OWES_WELCOME, STATE_STREAMING, STATE_OWES_ERROR, STATE_CLOSING } state;
+typedef enum state { STATE_NEW, STATE_STREAMING, STATE_OWES_ERROR, STATE_CLOSING } state;
 
 /* libwebsockets owns this memory, and zeroes it. */
 typedef struct connection {
@@ -80,7 +80,7 @@ static void on_notice(void *context)
         lws_callback_on_writable(self->wsi);
 }
 
-static void admit(connection *self)
+static void admit(connection *self, cc_wire_text name)
 {
     cc_tally *viewers = &self->service->census.viewers;
     if (viewers->total >= self->limits->viewers) {
@@ -89,27 +89,27 @@ static void admit(connection *self)
     } else if (!cc_tally_add(viewers, &self->peer, self->limits->viewers_per_address)) {
         refuse(self, CC_CAUSE_ADDRESS, "too many viewers share this address: the limit is %" PRIu64,
                self->limits->viewers_per_address);
-    } else if (!(self->session = cc_session_create(self->service, LWS_PRE, on_notice, self))) {
+    } else if (!(self->session = cc_session_create(self->service, name, LWS_PRE, on_notice, self))) {
         cc_tally_remove(viewers, &self->peer);
         refuse(self, CC_CAUSE_SERVER, CC_OUT_OF_MEMORY_REASON);
     } else {
         cc_log_event(CC_LOG_INFO, "joined", self->peer.name, "%" PRIu64 " viewing", viewers->total);
-        self->state = STATE_OWES_WELCOME;
+        self->state = STATE_STREAMING;
         lws_callback_on_writable(self->wsi);
     }
 }
 
-static void on_hello(connection *self, cc_wire_text token)
+static void on_hello(connection *self, cc_wire_text token, cc_wire_text name)
 {
     if (self->session)
         refuse(self, CC_CAUSE_PROTOCOL, "hello may be sent only once");
     else if (!cc_access_allows_token(&self->service->access, token.bytes, (size_t)token.size))
         refuse(self, CC_CAUSE_TOKEN, "%s; ask for the whole link",
                token.size ? "the view token is wrong" : "this world needs a view token");
-    else if (!self->service->scene)
+    else if (!cc_stage_scene(self->service->stage))
         refuse(self, CC_CAUSE_SERVER, "the world is still loading");
     else
-        admit(self);
+        admit(self, name);
 }
 
 static void on_camera(connection *self, const cc_wire_camera *camera)
@@ -155,7 +155,7 @@ static void on_message(connection *self)
                                     &message, &error))
         refuse(self, CC_CAUSE_PROTOCOL, "%s", error.message);
     else if (message.type == CC_WIRE_HELLO)
-        on_hello(self, message.token);
+        on_hello(self, message.token, message.name);
     else if (!self->session)
         refuse(self, CC_CAUSE_PROTOCOL, "the first message must be hello");
     else if (message.type == CC_WIRE_CAMERA)
@@ -216,6 +216,9 @@ static int write_message(connection *self, cc_wire_message message)
 
 static int write_stream(connection *self)
 {
+    cc_wire_buffer *message = cc_session_take_message(self->session);
+    if (message)
+        return write_bytes(self, message);
     if (self->pongs < self->pings) {
         double time = self->ping_times[self->pongs++ % MOST_WAITING_PONGS];
         return write_message(self, (cc_wire_message){CC_WIRE_PONG, .ping_time = time});
@@ -228,9 +231,6 @@ static int write_stream(connection *self)
 static int on_writable(connection *self)
 {
     switch (self->state) {
-    case STATE_OWES_WELCOME:
-        self->state = STATE_STREAMING;
-        return write_bytes(self, &self->service->welcome);
     case STATE_STREAMING:
         return write_stream(self);
     case STATE_OWES_ERROR:

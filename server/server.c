@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 
-#include "clock.h"
 #include "connection.h"
 #include "console.h"
 #include "http.h"
@@ -50,6 +49,7 @@ static void stop(server *self, int exit_status)
         cc_pool_stop(self->service.pool);
     if (self->context)
         lws_context_destroy(self->context);
+    cc_stage_close(self->service.stage);
     for (size_t i = 0; i < self->signal_count; i++)
         uv_close((uv_handle_t *)&self->signals[i], NULL);
 }
@@ -74,15 +74,12 @@ static void on_loaded(void *context, cc_scene *scene, const cc_error *error)
         stop(self, cc_console_report(path, error));
         return;
     }
-    self->service.scene = scene;
-    self->service.epoch_seconds = cc_clock_seconds();
-    const cc_scene_facts *facts = cc_scene_facts_of(scene);
-    if (!cc_translate_welcome(facts, basename(path), &self->service.welcome)) {
-        cc_error failure;
-        cc_fail_memory(&failure);
-        stop(self, cc_console_report(NULL, &failure));
+    cc_stage_show(self->service.stage, scene, NULL, true);
+    if (!cc_stage_scene(self->service.stage)) {
+        stop(self, EXIT_FAILURE);
         return;
     }
+    const cc_scene_facts *facts = cc_scene_facts_of(scene);
     cc_log_event(CC_LOG_INFO, "serving", NULL, "%s on %s, %" PRIu64 " worker%s, %s view token",
                  basename(path), self->port.url, self->options->worker_count,
                  self->options->worker_count == 1 ? "" : "s",
@@ -168,8 +165,8 @@ static bool start_service(server *self, cc_error *error)
     self->service.loop = &self->loop;
     self->service.cache = cc_mesh_cache_create(mesh_cache_bytes);
     self->service.decoder = cc_wire_decoder_create();
-    self->service.welcome.headroom = LWS_PRE;
-    if (!self->service.cache || !self->service.decoder)
+    self->service.stage = cc_stage_create(&self->loop, basename(options->world_path), LWS_PRE);
+    if (!self->service.stage || !self->service.cache || !self->service.decoder)
         return cc_fail_memory(error);
     self->service.pool = cc_pool_create(&self->loop, self->options->worker_count, error);
     return self->service.pool != NULL;
@@ -203,9 +200,9 @@ int cc_server_run(const cc_server_options *options)
     uv_loop_close(&self.loop);
     cc_census_free(&self.service.census);
     cc_pool_free(self.service.pool);
-    cc_wire_buffer_free(&self.service.welcome);
+
     cc_wire_decoder_free(self.service.decoder);
     cc_mesh_cache_free(self.service.cache);
-    cc_scene_free(self.service.scene);
+    cc_stage_free(self.service.stage);
     return self.exit_status;
 }

@@ -7,8 +7,9 @@
 #include "metrics.h"
 #include "pool.h"
 #include "proto/decode.h"
+#include "stage.h"
 
-/* Workers read the cache and the scene, which are set before any viewer exists. The rest is the loop's. */
+/* Workers use the cache. The rest is the loop's. */
 typedef struct cc_service {
     const cc_server_options *options;
     cc_access access;
@@ -18,9 +19,7 @@ typedef struct cc_service {
     cc_pool *pool;
     cc_mesh_cache *cache;
     cc_wire_decoder *decoder;
-    double epoch_seconds;   /* when the world's time was 0 */
-    cc_scene *scene;        /* NULL until the world can stream */
-    cc_wire_buffer welcome; /* made with the scene */
+    cc_stage *stage;
 } cc_service;
 
 #endif

@@ -29,6 +29,8 @@ typedef struct work {
     cc_service *service;
     cc_viewer *viewer;
     news news;
+    cc_layer layers[CC_MOST_STAGE_LAYERS]; /* of a new scene, retained */
+    size_t layer_count;
     cc_step_input input;
     uint64_t update_number;
     bool has_failed, has_update;
@@ -43,6 +45,7 @@ struct cc_session {
     phase phase;
     bool has_view, is_closed;
     news news;
+    cc_visitor *visitor; /* NULL once closed */
     cc_flow flow;
     uv_timer_t timer;
     cc_job job;
@@ -51,11 +54,28 @@ struct cc_session {
     void *context;
 };
 
+static void free_layers(work *turn)
+{
+    while (turn->layer_count)
+        cc_scene_free(turn->layers[--turn->layer_count].scene);
+}
+
+static bool change_scene(work *turn)
+{
+    cc_scene *scene = turn->layer_count > 1 ? cc_scene_join(turn->layers, turn->layer_count)
+                                            : cc_scene_retain(turn->layers[0].scene);
+    free_layers(turn);
+    if (scene && turn->viewer)
+        cc_viewer_set_scene(turn->viewer, scene);
+    else if (scene)
+        turn->viewer = cc_viewer_create(scene, turn->service->cache);
+    cc_scene_free(scene);
+    return scene && turn->viewer;
+}
+
 static bool step(work *turn, cc_worker *worker)
 {
-    if (!turn->viewer)
-        turn->viewer = cc_viewer_create(turn->service->scene, turn->service->cache);
-    if (!turn->viewer)
+    if (turn->layer_count && !change_scene(turn))
         return cc_wire_fail(&turn->failure, CC_OUT_OF_MEMORY_REASON);
     if (turn->news.has_settings)
         cc_viewer_set_settings(turn->viewer, &turn->news.settings);
@@ -88,6 +108,10 @@ static void submit_step(cc_session *session, size_t room_bytes)
 {
     work *turn = &session->work;
     turn->news = session->news;
+    if (cc_visitor_has_layers(session->visitor)) {
+        free_layers(turn);
+        turn->layer_count = cc_visitor_take_layers(session->visitor, turn->layers);
+    }
     turn->input.round_trip_seconds = cc_flow_round_trip_seconds(&session->flow);
     turn->input.room_bytes = room_bytes;
     turn->update_number = session->flow.sent + 1;
@@ -108,7 +132,8 @@ static void schedule(cc_session *session)
     if (session->phase != PHASE_RESTING || !session->has_view || !room_bytes)
         return;
     double due_seconds = session->work.wake_seconds;
-    if (session->news.has_view || session->news.has_settings || session->news.has_clock)
+    if (session->news.has_view || session->news.has_settings || session->news.has_clock ||
+        cc_visitor_has_layers(session->visitor))
         due_seconds = fmin(due_seconds, session->work.next_pass_seconds);
     double wait_seconds = due_seconds - cc_clock_seconds();
     uv_timer_stop(&session->timer);
@@ -124,9 +149,18 @@ static void on_timer(uv_timer_t *timer)
     schedule(timer->data);
 }
 
+static void on_stage_news(void *context)
+{
+    cc_session *session = context;
+    schedule(session);
+    if (session->phase != PHASE_FAILED)
+        session->notice(session->context);
+}
+
 static void free_session(uv_handle_t *timer)
 {
     cc_session *session = timer->data;
+    free_layers(&session->work);
     cc_viewer_free(session->work.viewer);
     cc_wire_buffer_free(&session->work.update);
     free(session);
@@ -149,8 +183,8 @@ static void finish_step(void *context)
     }
 }
 
-cc_session *cc_session_create(cc_service *service, size_t headroom_bytes, cc_session_notice *notice,
-                              void *context)
+cc_session *cc_session_create(cc_service *service, cc_wire_text name, size_t headroom_bytes,
+                              cc_session_notice *notice, void *context)
 {
     cc_session *session = malloc(sizeof *session);
     if (!session)
@@ -159,6 +193,10 @@ cc_session *cc_session_create(cc_service *service, size_t headroom_bytes, cc_ses
                             .work = {.service = service, .update = {.headroom = headroom_bytes}},
                             .notice = notice,
                             .context = context};
+    if (!(session->visitor = cc_stage_join(service->stage, name, on_stage_news, session))) {
+        free(session);
+        return NULL;
+    }
     uv_timer_init(service->loop, &session->timer);
     session->timer.data = session;
     cc_wire_settings defaults = cc_wire_profile_settings(CC_WIRE_DESKTOP);
@@ -173,6 +211,8 @@ void cc_session_close(cc_session *session)
     if (!session)
         return;
     session->is_closed = true;
+    cc_visitor_leave(session->visitor);
+    session->visitor = NULL;
     if (session->phase != PHASE_STEPPING)
         uv_close((uv_handle_t *)&session->timer, free_session);
 }
@@ -189,6 +229,7 @@ void cc_session_set_settings(cc_session *session, const cc_view_settings *settin
 
 void cc_session_set_view(cc_session *session, const cc_view *view)
 {
+    cc_visitor_move(session->visitor, &view->camera);
     session->news.view = *view;
     session->news.view_seconds = cc_clock_seconds();
     session->news.has_view = session->has_view = true;
@@ -197,9 +238,9 @@ void cc_session_set_view(cc_session *session, const cc_view *view)
 
 void cc_session_set_clock(cc_session *session, const cc_wire_clock *clock)
 {
-    session->news.world_seconds = clock->has_seconds ? clock->seconds : 0;
-    session->news.clock_seconds =
-        clock->has_seconds ? cc_clock_seconds() : session->work.service->epoch_seconds;
+    session->news.world_seconds =
+        clock->has_seconds ? clock->seconds : cc_stage_world_seconds(session->work.service->stage);
+    session->news.clock_seconds = cc_clock_seconds();
     session->news.is_paused = clock->is_paused;
     session->news.has_clock = true;
     schedule(session);
@@ -211,6 +252,11 @@ bool cc_session_acknowledge(cc_session *session, uint64_t number)
         return false;
     schedule(session);
     return true;
+}
+
+cc_wire_buffer *cc_session_take_message(cc_session *session)
+{
+    return cc_visitor_take_message(session->visitor);
 }
 
 cc_wire_buffer *cc_session_take_update(cc_session *session)

@@ -7,13 +7,13 @@
 
 typedef struct cc_session cc_session;
 
-/* Says that an update is ready to take, or that the session has failed. */
+/* Says that an update or a message is ready to take, or that the session has failed. */
 typedef void cc_session_notice(void *context);
 
 /* Its updates have `headroom_bytes` free in front. The service must have its scene. NULL when memory
  * runs out. */
-cc_session *cc_session_create(cc_service *service, size_t headroom_bytes, cc_session_notice *notice,
-                              void *context);
+cc_session *cc_session_create(cc_service *service, cc_wire_text name, size_t headroom_bytes,
+                              cc_session_notice *notice, void *context);
 
 /* No notice follows. The memory goes once no worker holds it. Accepts NULL. */
 void cc_session_close(cc_session *session);
@@ -25,6 +25,9 @@ void cc_session_set_clock(cc_session *session, const cc_wire_clock *clock);
 
 /* False if no such update was sent. */
 bool cc_session_acknowledge(cc_session *session, uint64_t number);
+
+/* Call when the socket has room, before asking for an update. Returns a message to write at once, or NULL. */
+cc_wire_buffer *cc_session_take_message(cc_session *session);
 
 /* Call when the socket has room. Returns an update, which must be written at once, or NULL. After an
  * update the session rests until the next call, which tells it that the socket has taken that one. */

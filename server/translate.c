@@ -59,18 +59,20 @@ static cc_wire_material wire_material(const cc_material *material)
                               .glow = material->glow};
 }
 
-bool cc_translate_welcome(const cc_scene_facts *facts, const char *file_name, cc_wire_buffer *out)
+bool cc_translate_welcome(const cc_scene_facts *facts, const char *file_name, size_t material_count,
+                          cc_wire_buffer *out)
 {
-    cc_wire_material *materials = calloc(facts->material_count, sizeof *materials);
+    cc_wire_material *materials = calloc(material_count, sizeof *materials);
     if (!materials)
         return false;
-    for (size_t i = 0; i < facts->material_count; i++)
-        materials[i] = wire_material(&facts->materials[i]);
+    for (size_t i = 0; i < material_count; i++)
+        materials[i] =
+            wire_material(&facts->materials[i < facts->material_count ? i : facts->material_count - 1]);
     cc_wire_welcome welcome = {.name = cc_wire_text_of(facts->name ? facts->name : file_name),
                                .camera.fov_degrees = facts->camera.fov_degrees,
                                .has_bounds = !cc_box_is_empty(&facts->bounds),
                                .materials = materials,
-                               .material_count = facts->material_count,
+                               .material_count = material_count,
                                .has_duration = facts->mover_count > 0,
                                .duration_seconds = facts->duration};
     put_vector(welcome.up, facts->up);

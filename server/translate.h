@@ -10,8 +10,10 @@
 cc_view_settings cc_translate_settings(const cc_wire_settings *settings);
 cc_view cc_translate_camera(const cc_wire_camera *camera);
 
-/* `file_name` is the title of a world that has none. False when memory runs out. */
-bool cc_translate_welcome(const cc_scene_facts *facts, const char *file_name, cc_wire_buffer *out);
+/* `file_name` is the title of a world that has none. The last material repeats up to `material_count`. False
+ * when memory runs out. */
+bool cc_translate_welcome(const cc_scene_facts *facts, const char *file_name, size_t material_count,
+                          cc_wire_buffer *out);
 
 /* One thread's memory for writing updates. */
 typedef struct cc_update_writer cc_update_writer;
