@@ -52,7 +52,7 @@ static cc_response out_of_memory(void)
 
 static cc_response answer_health(struct lws *wsi)
 {
-    return cc_request_service(wsi)->scene
+    return cc_stage_scene(cc_request_service(wsi)->stage)
                ? cc_response_of_text(HTTP_STATUS_OK, "ok\n")
                : cc_response_of_text(HTTP_STATUS_SERVICE_UNAVAILABLE, "the world is loading\n");
 }
