@@ -47,14 +47,6 @@ cc_scene *cc_console_build_scene(const char *path, const cc_world *world, cc_err
     return scene;
 }
 
-cc_scene *cc_console_load_scene(const char *path, cc_error *error)
-{
-    cc_world *world = cc_console_load_world(path, error);
-    cc_scene *scene = world ? cc_console_build_scene(path, world, error) : NULL;
-    cc_world_free(world);
-    return scene;
-}
-
 void cc_console_print_string(const char *text)
 {
     if (!text) {

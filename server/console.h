@@ -11,7 +11,6 @@ int cc_console_report(const char *path, const cc_error *error);
 /* These print a file's warnings as they come, and leave its error to the caller. NULL on failure. */
 cc_world *cc_console_load_world(const char *path, cc_error *error);
 cc_scene *cc_console_build_scene(const char *path, const cc_world *world, cc_error *error);
-cc_scene *cc_console_load_scene(const char *path, cc_error *error);
 
 /* JSON values, on standard output. A NULL text and a number that is not finite are null. */
 void cc_console_print_string(const char *text);

@@ -3,6 +3,7 @@
 
 #include "commands.h"
 #include "console.h"
+#include "moment.h"
 
 static void print_bounds(const cc_scene_facts *facts)
 {
@@ -17,13 +18,27 @@ static void print_bounds(const cc_scene_facts *facts)
     putchar(']');
 }
 
-static void print_json(const cc_scene_facts *facts)
+static void print_clips(const cc_world *world, bool is_json)
+{
+    for (size_t i = 0; i < world->clip_count; i++) {
+        fputs(!is_json ? "clip       " : i ? ", {\"name\": " : "{\"name\": ", stdout);
+        cc_console_print_string(world->clips[i].name);
+        fputs(is_json ? ", \"duration\": " : ", ", stdout);
+        cc_console_print_number(world->clips[i].duration);
+        fputs(is_json ? "}" : " s\n", stdout);
+    }
+}
+
+static void print_json(const cc_scene_facts *facts, const cc_world *world)
 {
     fputs("{\"name\": ", stdout);
     cc_console_print_string(facts->name);
     printf(", \"shapes\": %" PRIu64 ", \"materials\": %zu, \"bounds\": ", facts->shape_count,
            facts->material_count - 1);
     print_bounds(facts);
+    fputs(", \"clips\": [", stdout);
+    print_clips(world, true);
+    putchar(']');
     fputs(", \"camera\": {\"eye\": ", stdout);
     cc_console_print_vector(facts->camera.eye);
     fputs(", \"look\": ", stdout);
@@ -40,7 +55,7 @@ static void print_point(const char *label, cc_vec point)
     printf("%s%g,%g,%g", label, point.x + 0.0, point.y + 0.0, point.z + 0.0);
 }
 
-static void print_text(const cc_scene_facts *facts)
+static void print_text(const cc_scene_facts *facts, const cc_world *world)
 {
     if (facts->name)
         printf("name       %s\n", facts->name);
@@ -56,6 +71,7 @@ static void print_text(const cc_scene_facts *facts)
     print_point(" --look ", facts->camera.look);
     print_point(" --up ", facts->camera.up);
     printf(" --fov %g\n", facts->camera.fov_degrees);
+    print_clips(world, false);
 }
 
 int cc_command_info(int count, char **arguments)
@@ -69,10 +85,12 @@ int cc_command_info(int count, char **arguments)
         return status;
 
     cc_error error;
-    cc_scene *scene = cc_console_load_scene(path, &error);
-    if (!scene)
-        return cc_console_report(path, &error);
-    (is_json ? print_json : print_text)(cc_scene_facts_of(scene));
+    cc_world *world = cc_moment_load_world(&(cc_moment){0}, path, &error);
+    cc_scene *scene = world ? cc_console_build_scene(path, world, &error) : NULL;
+    if (scene)
+        (is_json ? print_json : print_text)(cc_scene_facts_of(scene), world);
+    status = scene ? EXIT_SUCCESS : cc_console_report(path, &error);
     cc_scene_free(scene);
-    return EXIT_SUCCESS;
+    cc_world_free(world);
+    return status;
 }
