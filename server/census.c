@@ -85,13 +85,24 @@ bool cc_census_identify(const cc_census *census, int socket, cc_peer *peer)
     return true;
 }
 
+/* Some proxies write A.B.C.D:PORT or [IPV6]:PORT. */
+static bool parse_forwarded(const char *text, size_t size, struct in6_addr *address)
+{
+    const char *opening = memchr(text, '[', size), *closing = memrchr(text, ']', size);
+    if (opening && closing && opening < closing)
+        return parse_address(opening + 1, (size_t)(closing - opening - 1), address);
+    const char *colon = memchr(text, ':', size);
+    return parse_address(text, size, address) ||
+           (colon && parse_address(text, (size_t)(colon - text), address));
+}
+
 /* Each proxy adds at the end, and whatever precedes the last trusted one's entry is the client's own word. */
 void cc_census_follow(const cc_census *census, const char *forwarded_for, cc_peer *peer)
 {
     for (size_t end = strlen(forwarded_for); end && peer->is_proxy;) {
         const char *comma = memrchr(forwarded_for, ',', end), *start = comma ? comma + 1 : forwarded_for;
         struct in6_addr address;
-        if (!parse_address(start, (size_t)(forwarded_for + end - start), &address))
+        if (!parse_forwarded(start, (size_t)(forwarded_for + end - start), &address))
             return;
         *peer = peer_at(census, &address);
         end = comma ? (size_t)(comma - forwarded_for) : 0;

@@ -43,6 +43,21 @@ TEST(this_machine_is_exempt_and_an_untrusted_header_is_ignored)
         close(peers[i]);
 }
 
+TEST(a_forwarded_address_may_have_a_port)
+{
+    program server = SERVE_BALL("--max-per-address=1", "--trusted-proxy=127.0.0.1");
+    const char *const pairs[][2] = {{"192.0.2.1:5555", "192.0.2.9, 192.0.2.1:5556"},
+                                    {"[2001:db8::1]:5555", "192.0.2.9, [2001:db8::2]"}};
+    for (int i = 0; i < 2; i++) {
+        int first = open_stream_for(server.port, pairs[i][0]);
+        assert_welcomed(first);
+        int second = open_stream_for(server.port, pairs[i][1]);
+        assert_turned_away(second, greet(second, ""), "share this address", true);
+        close(first);
+    }
+    stop_server(&server, SIGTERM);
+}
+
 TEST(viewers_behind_a_trusted_proxy_are_limited_by_their_own_addresses)
 {
     program server = SERVE_BALL("--max-per-address=1", "--trusted-proxy=127.0.0.1,198.51.100.9");
@@ -140,6 +155,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_viewer_past_the_limit_is_told_why_and_a_dead_one_frees_its_place),
         cmocka_unit_test(this_machine_is_exempt_and_an_untrusted_header_is_ignored),
+        cmocka_unit_test(a_forwarded_address_may_have_a_port),
         cmocka_unit_test(viewers_behind_a_trusted_proxy_are_limited_by_their_own_addresses),
         cmocka_unit_test(the_defaults_leave_room_for_real_use),
         cmocka_unit_test(a_viewer_that_asks_too_much_is_told_the_limit),
