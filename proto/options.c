@@ -8,6 +8,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { MAX_OPTIONS = 64, MAX_WORD = 64, LABEL_BYTES = 128 };
 
@@ -228,14 +229,19 @@ static int take_option(parser *p, const char *argument, const char *next)
     return refuse(p, "--%s needs a value: %s", option->name, value_name);
 }
 
+static void name_variable(char *out, size_t out_bytes, const char *prefix, const cc_option *option)
+{
+    snprintf(out, out_bytes, "%s%s", prefix, option->name);
+    for (char *c = out; *c; c++)
+        *c = *c == '-' ? '_' : *c >= 'a' && *c <= 'z' ? *c - 'a' + 'A' : *c;
+}
+
 static bool take_variables(parser *p, const char *prefix)
 {
     for (const cc_option *option = p->options; prefix && option->name; option++) {
         if (option->kind == CC_OPTION_FLAG || p->is_seen[option - p->options])
             continue;
-        snprintf(p->source, sizeof p->source, "%s%s", prefix, option->name);
-        for (char *c = p->source; *c; c++)
-            *c = *c == '-' ? '_' : *c >= 'a' && *c <= 'z' ? *c - 'a' + 'A' : *c;
+        name_variable(p->source, sizeof p->source, prefix, option);
         const char *value = getenv(p->source);
         if (value && *value && !store(p, option, value))
             return false;
@@ -316,11 +322,29 @@ void cc_options_print_help(const cc_command *command, FILE *out)
     fprintf(out, "  %-*s  Show this text\n", width, help_label);
 }
 
+/* Only a warning, since an orchestrator adds variables of its own under a service's name. */
+static void warn_of_strange_variables(const cc_command *command, const char *prefix)
+{
+    for (char **variable = environ; *variable; variable++) {
+        bool is_known = strncmp(*variable, prefix, strlen(prefix)) != 0;
+        for (const cc_option *option = command->options; !is_known && option->name; option++) {
+            char name[128];
+            name_variable(name, sizeof name, prefix, option);
+            is_known = !strncmp(*variable, name, strlen(name)) && (*variable)[strlen(name)] == '=';
+        }
+        if (!is_known)
+            fprintf(stderr, "%s: warning: %.*s is not an option, and is ignored\n", command->name,
+                    (int)strcspn(*variable, "="), *variable);
+    }
+}
+
 int cc_options_read_with_variables(const cc_command *command, const char *prefix, int count,
                                    char *const *arguments)
 {
     char problem[256];
     cc_options_result result = parse(command, prefix, count, arguments, problem, sizeof problem);
+    if (result == CC_OPTIONS_OK && prefix)
+        warn_of_strange_variables(command, prefix);
     if (result == CC_OPTIONS_OK)
         return CC_OPTIONS_PROCEED;
     if (result == CC_OPTIONS_HELP) {

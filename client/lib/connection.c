@@ -71,9 +71,9 @@ static const char *explain(const char *detail)
         {"DNS", "no such host"},
         {"conn fail", "connection refused, or no route to it"},
         {"Unable to connect", "connection refused, or no route to it"},
-        {"Closed before conn", "it refused or closed the connection"},
-        {"closed before established", "it refused or closed the connection"},
-        {"read failed", "it refused or closed the connection"},
+        {"Closed before conn", "it refused or closed the connection; does it want https?"},
+        {"closed before established", "it refused or closed the connection; does it want https?"},
+        {"read failed", "it refused or closed the connection; does it want https?"},
         {"Timed out", "it did not answer in time"},
         {"tls", "the TLS handshake failed; does it serve https?"},
         {"SSL", "the TLS handshake failed; does it serve https?"},
@@ -91,7 +91,11 @@ static int fail_to_connect(cc_client *client, unsigned http_status, const char *
                      client->certificate_fault);
         return end_session(client);
     }
-    if (http_status >= HTTP_STATUS_OK)
+    if (http_status == HTTP_STATUS_FORBIDDEN)
+        cc_wire_fail(&client->reason,
+                     "%s does not answer to that address (HTTP status 403); its --public-url must name it",
+                     client->authority);
+    else if (http_status >= HTTP_STATUS_OK)
         cc_wire_fail(&client->reason, "%s has no conicast stream at that URL (HTTP status %u)",
                      client->authority, http_status);
     else

@@ -111,13 +111,16 @@ TEST(variables_fill_in_what_the_command_line_leaves_out)
     write_text("one.nff", "s 0 0 0 1\n");
     program server = start_program(WORDS("env", "CONICAST_WORLD=one.nff", "CONICAST_LISTEN=127.0.0.1:0",
                                          "CONICAST_MAX_VIEWERS=7", "CONICAST_WORKERS=many",
-                                         "CONICAST_TLS_KEY=", conicast_path, "serve", "--workers=3"));
+                                         "CONICAST_TLS_KEY=", "CONICAST_TOKEN=hush", conicast_path, "serve",
+                                         "--workers=3"));
     await_url(&server);
     assert_contains(server.out, "one.nff");
     const char *metrics = get_with(server.port, "/metrics", LOCAL_HOST);
     assert_contains(metrics, "\nconicast_max_viewers 7\n");
     assert_contains(metrics, "\nconicast_workers 3\n");
     stop_server(&server, SIGTERM);
+    assert_contains(server.err, "CONICAST_TOKEN is not an option");
+    assert_null(strstr(server.err, "hush"));
     program ended = run_program(
         WORDS("env", "CONICAST_MAX_VIEWERS=0", conicast_path, "serve", "one.nff", "--listen=127.0.0.1:0"));
     assert_refused(&ended, "CONICAST_MAX_VIEWERS must be from 1");
