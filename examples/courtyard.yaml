@@ -4,6 +4,7 @@ conicast: 1
 name: Castle courtyard
 background: "#bcd6ee"
 camera: {eye: [5.6, -12, 1.9], look: [-0.6, 2, 3.7], fov: 56}
+avatars: {use: knight, walk: walk, eye_height: 1.75}
 
 materials:
   grass: {color: "#6f9a4b", gloss: 0.05}

@@ -5,7 +5,7 @@
 #include "sample/held.h"
 #include "world/movers.h"
 
-enum { CC_MOST_TICKS = 64 };
+enum { CC_MOST_TICKS = 128 };
 
 /* A stretch of time, both ends included, in ticks of CC_TICK_SECONDS. */
 typedef struct cc_ticks {

@@ -4,7 +4,7 @@
 
 #include "sample/keys.h"
 
-enum { MOST_FETCHED_LEAVES = 512, UNSEEN_PASSES = 24, TICKS_AT_ONCE = 25 };
+enum { MOST_FETCHED_LEAVES = 512, UNSEEN_PASSES = 24, TICKS_AT_ONCE = 50, FIRST_TICKS = 10 };
 
 /* Keys leave this long before they would be late, which covers a worker that is busy. */
 static const double spare_seconds = 0.2;
@@ -158,21 +158,27 @@ double cc_rigs_send(cc_rigs *rigs, const cc_scene *scene, cc_journal *journal, d
     int64_t now = (int64_t)floor(world_seconds / CC_TICK_SECONDS);
     int64_t lead =
         (int64_t)cc_min((lead_seconds + spare_seconds) / CC_TICK_SECONDS, CC_MOST_TICKS - TICKS_AT_ONCE);
-    /* All rigs end on the same ticks, so that their keys share updates. */
-    int64_t last = (int64_t)floor((double)(now + lead) / TICKS_AT_ONCE) * TICKS_AT_ONCE + TICKS_AT_ONCE;
+    int64_t earliest_end = INT64_MAX;
     for (size_t i = 0; i < rigs->rigs.count; i++) {
         cc_held_rig *rig = &rigs->rigs.items[i];
         bool is_continued = rig->is_keyed && rig->keyed_tick >= now;
+        /* Long stretches pack best, and ending on the same ticks lets rigs share updates. The first is short,
+         * since a rig that is being steered is soon keyed afresh. */
+        int64_t last = is_continued ? (int64_t)floor((double)(now + lead) / TICKS_AT_ONCE) * TICKS_AT_ONCE +
+                                          TICKS_AT_ONCE
+                                    : now + lead + FIRST_TICKS;
         if (rig->is_gone)
             continue;
         if (is_paused && (!rig->is_keyed || rig->keyed_tolerance > 2 * rig->tolerance))
             send_rig(rig, scene, journal,
                      &(cc_ticks){now, now, world_seconds - (double)now * CC_TICK_SECONDS, false});
-        else if (!is_paused && (!is_continued || rig->keyed_tick < last))
+        else if (!is_paused && (!is_continued || rig->keyed_tick <= now + lead))
             send_rig(rig, scene, journal,
                      &(cc_ticks){is_continued ? rig->keyed_tick : now, last, 0, is_continued});
+        earliest_end = rig->keyed_tick < earliest_end ? rig->keyed_tick : earliest_end;
     }
-    return is_paused || rigs->rigs.count == 0 ? INFINITY : ((double)(last - lead) + 0.5) * CC_TICK_SECONDS;
+    return is_paused || earliest_end == INT64_MAX ? INFINITY
+                                                  : ((double)(earliest_end - lead) + 0.5) * CC_TICK_SECONDS;
 }
 
 void cc_rigs_restart(cc_rigs *rigs)
