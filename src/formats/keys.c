@@ -10,6 +10,7 @@ const char *const cc_world_keys[CC_WORLD_KEYS + 1] = {
     [CC_WORLD_MATERIALS] = "materials",
     [CC_WORLD_PARTS] = "parts",
     [CC_WORLD_CLIPS] = "clips",
+    [CC_WORLD_AVATARS] = "avatars",
     [CC_WORLD_NODES] = "nodes",
 };
 
@@ -47,6 +48,7 @@ const char *const cc_node_keys[CC_NODE_KEYS + 1] = {
 };
 
 const char *const cc_camera_keys[] = {"eye", "look", "up", "fov", NULL};
+const char *const cc_avatars_keys[] = {"use", "walk", "eye_height", "facing", NULL};
 const char *const cc_material_keys[] = {"color", "metal", "gloss", "glow", NULL};
 const char *const cc_clip_keys[] = {"x", "y", "z", NULL};
 const char *const cc_patch_keys[] = {"points", "apex", "rest", NULL};

@@ -16,9 +16,12 @@ enum {
     CC_WORLD_MATERIALS,
     CC_WORLD_PARTS,
     CC_WORLD_CLIPS,
+    CC_WORLD_AVATARS,
     CC_WORLD_NODES,
     CC_WORLD_KEYS
 };
+
+#define CC_DEFAULT_AVATARS ((cc_avatars){.walk = CC_NONE, .eye_height = 1.7, .facing = {{0, -1, 0}}})
 
 /* Between the first two lie the shapes, each at its cc_shape_key. */
 enum {
@@ -60,6 +63,7 @@ enum {
     CC_PLAY_KEYS
 };
 
+extern const char *const cc_avatars_keys[];
 extern const char *const cc_play_keys[];
 extern const char *const cc_from_keys[];
 extern const char *const cc_motion_keys[];  /* of an entry of `clips`; cc_clip_keys are those of the cut */

@@ -31,6 +31,13 @@ uint32_t cc_names_add(cc_names *names, const char *name)
     return cc_list_push(&names->list, name) && cc_map_put(&names->by_hash, key, index) ? index : CC_NONE;
 }
 
+bool cc_names_append(cc_names *names, const char *name)
+{
+    size_t count = names->list.count;
+    uint32_t number = cc_names_add(names, name);
+    return number != CC_NONE && (number == count || cc_list_push(&names->list, name));
+}
+
 const char *cc_names_guess(const cc_names *names, const char *name)
 {
     cc_guess guess = {.name = name};

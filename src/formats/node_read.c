@@ -67,6 +67,9 @@ static bool check_include(const cc_world_reader *reader, const cc_field *fields,
 {
     if (!fields[CC_NODE_INCLUDE].value)
         return true;
+    if (!reader->source)
+        return cc_fail_on(reader->error, fields[CC_NODE_INCLUDE].key,
+                          "an edit cannot name files; use one of the world's parts");
     if (node != reader->part)
         return cc_fail_on(
             reader->error, fields[CC_NODE_INCLUDE].key,

@@ -6,6 +6,27 @@
 #include <stdlib.h>
 #include <string.h>
 
+cc_world_reader cc_reader_begin(const cc_source *source, cc_arena *arena, cc_error *error)
+{
+    return (cc_world_reader){.source = source,
+                             .arena = arena,
+                             .error = error,
+                             .materials.noun = "material",
+                             .parts.noun = "part",
+                             .clips.noun = "clip"};
+}
+
+void cc_reader_free(cc_world_reader *reader)
+{
+    cc_names_free(&reader->materials.names);
+    cc_names_free(&reader->parts.names);
+    cc_names_free(&reader->clips.names);
+    free(reader->includes.items);
+    free(reader->mentions.items);
+    free(reader->pending.items);
+    free(reader->uses.items);
+}
+
 void *cc_reader_alloc(cc_world_reader *reader, size_t count, size_t item_bytes)
 {
     void *items = cc_arena_alloc(reader->arena, count, item_bytes);
@@ -228,6 +249,34 @@ static bool read_camera(cc_field field, cc_world *world, cc_error *error)
     return false;
 }
 
+static bool read_avatars(cc_world_reader *reader, cc_field field, cc_world *world)
+{
+    enum { USE, WALK, EYE_HEIGHT, FACING, KEYS };
+    cc_field fields[KEYS];
+    cc_error *error = reader->error;
+    if (!field.value || field.value->kind == CC_VALUE_NULL)
+        return true;
+    cc_avatars *avatars = cc_reader_alloc(reader, 1, sizeof *avatars);
+    if (!avatars)
+        return false;
+    *avatars = CC_DEFAULT_AVATARS;
+    world->avatars = avatars;
+    if (!cc_field_keys(field, cc_avatars_keys, fields, error) ||
+        !cc_field_require(field, fields[USE], error) ||
+        !cc_section_find(&reader->parts, fields[USE], &avatars->part, error) ||
+        !cc_section_find(&reader->clips, fields[WALK], &avatars->walk, error) ||
+        !cc_field_number(fields[EYE_HEIGHT], &avatars->eye_height, error) ||
+        !cc_field_numbers(fields[FACING], avatars->facing.at, 3, error))
+        return false;
+    if (avatars->eye_height < 0)
+        return cc_field_refuse(fields[EYE_HEIGHT], "zero or positive", error);
+    cc_vec across = cc_cross(cc_unit(avatars->facing), cc_unit(world->up));
+    return cc_length(across) > 1e-6 ||
+           cc_fail_on(
+               error, fields[FACING].value ? fields[FACING].value : field.value,
+               "facing must be a direction that is not along the world's up; it is [0, -1, 0] by default");
+}
+
 /* Comes before all else, since a newer file's keys would pass for mistakes. */
 static bool check_version(const cc_value *root, cc_error *error)
 {
@@ -256,12 +305,7 @@ bool cc_world_read(const cc_value *root, const cc_source *source, cc_world *worl
         return cc_field_refuse(whole, "a mapping such as {conicast: 1, nodes: [...]}", error);
     if (!check_version(root, error) || !cc_field_keys(whole, cc_world_keys, fields, error))
         return false;
-    cc_world_reader reader = {.source = source,
-                              .arena = &world->arena,
-                              .error = error,
-                              .materials.noun = "material",
-                              .parts.noun = "part",
-                              .clips.noun = "clip"};
+    cc_world_reader reader = cc_reader_begin(source, &world->arena, error);
     world->up = cc_vec_of(0, 0, 1);
     world->has_background = fields[CC_WORLD_BACKGROUND].value;
     bool ok = cc_reader_name(&reader, fields[CC_WORLD_NAME], &world->name) &&
@@ -269,14 +313,9 @@ bool cc_world_read(const cc_value *root, const cc_source *source, cc_world *worl
               cc_field_color(fields[CC_WORLD_BACKGROUND], world->background, error) &&
               read_camera(fields[CC_WORLD_CAMERA], world, error) &&
               read_definitions(&reader, fields, world) &&
+              read_avatars(&reader, fields[CC_WORLD_AVATARS], world) &&
               cc_nodes_defer(&reader, fields[CC_WORLD_NODES], &world->nodes) &&
               cc_nodes_read_pending(&reader) && (!reader.has_acts || cc_acts_check(&reader, world));
-    cc_names_free(&reader.materials.names);
-    cc_names_free(&reader.parts.names);
-    cc_names_free(&reader.clips.names);
-    free(reader.includes.items);
-    free(reader.mentions.items);
-    free(reader.pending.items);
-    free(reader.uses.items);
+    cc_reader_free(&reader);
     return ok;
 }

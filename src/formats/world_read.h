@@ -74,6 +74,10 @@ typedef struct cc_world_reader {
     uint32_t depth;       /* of the node being read; 0 outside any */
 } cc_world_reader;
 
+/* `source` is NULL for a fragment of a world. */
+cc_world_reader cc_reader_begin(const cc_source *source, cc_arena *arena, cc_error *error);
+void cc_reader_free(cc_world_reader *reader);
+
 /* Zeroed memory of the world's. NULL, with the error filled, when there is none. */
 void *cc_reader_alloc(cc_world_reader *reader, size_t count, size_t item_bytes);
 

@@ -184,6 +184,14 @@ static bool put_node(const cc_world *world, const cc_node *node, cc_document *do
     return ok;
 }
 
+bool cc_node_write(const cc_world *world, const cc_node *node, cc_document *document)
+{
+    jobs todo = {0};
+    bool ok = put_node(world, node, document, &todo);
+    free(todo.items);
+    return !document->has_failed && (ok || cc_fail_memory(document->error));
+}
+
 static void put_camera(const cc_world *world, cc_document *document)
 {
     cc_document_put_open(document, "camera", CC_VALUE_MAP);
@@ -206,6 +214,18 @@ static void put_materials(const cc_world *world, cc_document *document)
         cc_document_put_unusual(document, "glow", material->glow, CC_DEFAULT_MATERIAL.glow);
         cc_document_close(document);
     }
+    cc_document_close(document);
+}
+
+static void put_avatars(const cc_world *world, cc_document *document)
+{
+    const cc_avatars *avatars = world->avatars;
+    cc_document_put_open(document, "avatars", CC_VALUE_MAP);
+    cc_document_put_text(document, "use", world->parts[avatars->part].name);
+    if (avatars->walk != CC_NONE)
+        cc_document_put_text(document, "walk", world->clips[avatars->walk].name);
+    cc_document_put_unusual(document, "eye_height", avatars->eye_height, CC_DEFAULT_AVATARS.eye_height);
+    put_vector(document, "facing", avatars->facing, CC_DEFAULT_AVATARS.facing);
     cc_document_close(document);
 }
 
@@ -241,6 +261,8 @@ bool cc_world_write(const cc_world *world, cc_document *document)
         put_color(document, "background", world->background);
     if (world->has_camera)
         put_camera(world, document);
+    if (world->avatars)
+        put_avatars(world, document);
     if (world->material_count)
         put_materials(world, document);
     return put_parts_clips_and_nodes(world, document) && cc_document_close(document);

@@ -5,8 +5,9 @@
 #include "formats/document.h"
 #include "world/world.h"
 
-/* Fills an empty `document`, which borrows the world's names. */
+/* Each fills an empty `document`, which borrows the world's names. */
 bool cc_world_write(const cc_world *world, cc_document *document);
+bool cc_node_write(const cc_world *world, const cc_node *node, cc_document *document);
 
 /* Each adds its keys to the open mapping. False when memory runs out, and the caller fills the error. */
 bool cc_clips_write(const cc_world *world, cc_document *document);

@@ -4,6 +4,7 @@ name: Château 🏰
 up: [0, 1, 0]
 background: "#102030"
 camera: {eye: [4, -3, 2], look: [0, 0, 1], up: [0, 0, 1], fov: 30}
+avatars: {use: pair, walk: walk, eye_height: 2, facing: [1, 0, 0]}
 materials:
   steel: {color: "#9aa4ad", metal: 1, gloss: 0.75, glow: 0.125}
   "no": {color: "#ff8800"}

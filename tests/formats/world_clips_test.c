@@ -164,10 +164,28 @@ TEST(tracks_of_one_frame_are_saved_together_wherever_they_stand)
     cc_world_free(world);
 }
 
+TEST(avatars_have_defaults_and_are_checked)
+{
+    cc_world *world = parse_world("a.yaml", "parts: {a: {}, b: {}}\navatars: {use: b}");
+    assert_int_equal(world->avatars->part, 1);
+    assert_int_equal(world->avatars->walk, CC_NONE);
+    assert_true(world->avatars->eye_height == 1.7);
+    assert_vec(world->avatars->facing, 0, -1, 0);
+    cc_world_free(world);
+    const mistake mistakes[] = {
+        {"avatars: {use: b}", 1, 16, "unknown part"},
+        {"parts: {b: {}}\navatars: {use: b, walk: w}", 2, 25, "unknown clip"},
+        {"parts: {b: {}}\navatars: {use: b, facing: [0, 0, 2]}", 2, 27, "not along"},
+        {"parts: {b: {}}\navatars: {use: b, facing: [0, 0, 0]}", 2, 27, "a direction"},
+    };
+    check_mistakes("a.yaml", mistakes, sizeof mistakes / sizeof *mistakes);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tracks_are_read),
+        cmocka_unit_test(avatars_have_defaults_and_are_checked),
         cmocka_unit_test(play_and_pose_are_read),
         cmocka_unit_test(mistakes_are_refused_where_they_stand),
         cmocka_unit_test(paths_pass_through_uses_and_a_clip_needs_only_one_of_its_frames),

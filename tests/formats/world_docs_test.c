@@ -30,6 +30,7 @@ TEST(the_schema_and_the_manual_have_the_readers_keys)
     const cc_value *node = member(definitions, "node");
     check_keys(world, cc_world_keys, manual.items);
     check_keys(property(world, "camera"), cc_camera_keys, manual.items);
+    check_keys(property(world, "avatars"), cc_avatars_keys, manual.items);
     check_keys(member(definitions, "material"), cc_material_keys, manual.items);
     check_keys(node, cc_node_keys, manual.items);
     check_keys(property(node, "clip"), cc_clip_keys, manual.items);
