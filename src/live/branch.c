@@ -1,0 +1,160 @@
+#include "live/branch.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "formats/keys.h"
+
+/* An arena's smallest block would be hundreds of times the size of most branches. */
+typedef struct cc_piece {
+    struct cc_piece *next;
+    double bytes[];
+} cc_piece;
+
+typedef struct copier {
+    cc_branch *branch;
+    const cc_node *old, *replacement;
+    CC_LIST(cc_node *) shallow; /* copies that still point into the originals */
+    bool is_short;              /* of memory */
+} copier;
+
+static void *copy_items(copier *copy, const void *items, size_t count, size_t item_bytes)
+{
+    if (!items || !count)
+        return NULL;
+    cc_piece *piece = malloc(sizeof *piece + count * item_bytes);
+    copy->is_short |= !piece;
+    if (!piece)
+        return NULL;
+    piece->next = copy->branch->pieces;
+    copy->branch->pieces = piece;
+    return memcpy(piece->bytes, items, count * item_bytes);
+}
+
+static const char *copy_text(copier *copy, const char *text)
+{
+    return text ? copy_items(copy, text, strlen(text) + 1, 1) : NULL;
+}
+
+static cc_nodes copy_nodes(copier *copy, cc_nodes nodes)
+{
+    cc_node *items = copy_items(copy, nodes.items, nodes.count, sizeof *items);
+    for (size_t i = 0; items && i < nodes.count; i++) {
+        if (&nodes.items[i] == copy->old)
+            items[i] = *copy->replacement;
+        copy->is_short |= !cc_list_push(&copy->shallow, &items[i]);
+    }
+    return (cc_nodes){items, nodes.count};
+}
+
+static const cc_triangles *copy_triangles(copier *copy, cc_triangles list)
+{
+    list.points = copy_items(copy, list.points, list.point_count, sizeof *list.points);
+    list.normals = copy_items(copy, list.normals, list.point_count, sizeof *list.normals);
+    list.corners = copy_items(copy, list.corners, 3 * list.triangle_count, sizeof *list.corners);
+    return copy_items(copy, &list, 1, sizeof list);
+}
+
+static const cc_act *copy_act(copier *copy, cc_act act)
+{
+    cc_override *overrides = copy_items(copy, act.overrides, act.override_count, sizeof *overrides);
+    for (size_t i = 0; overrides && i < act.override_count; i++)
+        overrides[i].target = copy_text(copy, overrides[i].target);
+    act.overrides = overrides;
+    copy->branch->has_own_play |= act.has_play;
+    return copy_items(copy, &act, 1, sizeof act);
+}
+
+static void deepen(copier *copy, cc_node *node)
+{
+    node->name = copy_text(copy, node->name);
+    node->pose = copy_items(copy, node->pose, 1, sizeof *node->pose);
+    node->children = copy_nodes(copy, node->children);
+    if (node->act)
+        node->act = copy_act(copy, *node->act);
+    if (node->cuts) {
+        cc_cuts cuts = *node->cuts;
+        cuts.keep = copy_nodes(copy, cuts.keep);
+        node->cuts = copy_items(copy, &cuts, 1, sizeof cuts);
+    }
+    if (node->shape == CC_KEY_QUADRIC)
+        node->terms = copy_items(copy, node->terms, CC_QUADRIC_TERMS, sizeof *node->terms);
+    else if (node->shape == CC_KEY_TRIANGLES)
+        node->triangles = copy_triangles(copy, *node->triangles);
+    else if (node->shape >= CC_KEY_UNION)
+        node->operands = copy_nodes(copy, node->operands);
+}
+
+typedef struct visit {
+    const cc_node *node, *parent;
+    const cc_spot *above;
+    uint32_t depth;
+} visit;
+
+/* Counts the spots, and fills them in if they have their memory. */
+static bool survey(cc_branch *branch)
+{
+    CC_LIST(visit) stack = {0};
+    bool has_room = true;
+    branch->weight = branch->spot_count = 0;
+    for (visit at = {branch->root, .depth = 1};; at = stack.items[--stack.count]) {
+        const cc_node *node = at.node;
+        branch->weight += node->shape == CC_KEY_TRIANGLES ? 1 + node->triangles->triangle_count : 1;
+        if (node->name && branch->spots) {
+            cc_spot *spot = &branch->spots[branch->spot_count];
+            *spot = (cc_spot){node, at.parent, at.above, branch, .depth = at.depth};
+            at.above = spot;
+        }
+        branch->spot_count += node->name != NULL;
+        for (size_t i = 0; i < node->children.count; i++)
+            has_room &= cc_list_push(&stack, (visit){&node->children.items[i], node, at.above, at.depth + 1});
+        if (!stack.count)
+            break;
+    }
+    free(stack.items);
+    return has_room;
+}
+
+static cc_branch *finish(cc_branch *branch, bool is_whole)
+{
+    if (is_whole && survey(branch) &&
+        (!branch->spot_count ||
+         ((branch->spots = calloc(branch->spot_count, sizeof *branch->spots)) && survey(branch))))
+        return branch;
+    cc_branch_free(branch);
+    return NULL;
+}
+
+cc_branch *cc_branch_borrow(const cc_node *root)
+{
+    cc_branch *branch = calloc(1, sizeof *branch);
+    if (!branch)
+        return NULL;
+    branch->root = root;
+    return finish(branch, true);
+}
+
+cc_branch *cc_branch_copy(const cc_node *root, const cc_node *old, const cc_node *replacement)
+{
+    copier copy = {calloc(1, sizeof(cc_branch)), old, .replacement = replacement};
+    if (!copy.branch)
+        return NULL;
+    copy.branch->root = copy_nodes(&copy, (cc_nodes){root, 1}).items;
+    while (copy.shallow.count && !copy.is_short)
+        deepen(&copy, copy.shallow.items[--copy.shallow.count]);
+    free(copy.shallow.items);
+    return finish(copy.branch, copy.branch->root && !copy.is_short);
+}
+
+void cc_branch_free(cc_branch *branch)
+{
+    if (!branch)
+        return;
+    while (branch->pieces) {
+        cc_piece *next = branch->pieces->next;
+        free(branch->pieces);
+        branch->pieces = next;
+    }
+    free(branch->spots);
+    free(branch);
+}

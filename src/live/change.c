@@ -1,0 +1,231 @@
+#include "live/change.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "formats/fragment.h"
+#include "formats/keys.h"
+
+typedef struct work {
+    cc_change *change;
+    const cc_index *index;
+    const cc_edit *edit;
+    char joint;
+    cc_fragment fragment; /* its arena is scratch, since a branch copies what it keeps */
+    const cc_value *body;
+    cc_error *error;
+} work;
+
+cc_excerpt cc_path_excerpt(const char *path, size_t length)
+{
+    char text[4 * sizeof(cc_excerpt)];
+    length = length < sizeof text ? length : sizeof text;
+    for (size_t i = 0; i < length; i++)
+        text[i] = path[i] == CC_PATH_JOINT ? '/' : path[i];
+    return cc_text_excerpt((cc_text){text, text + length});
+}
+
+static cc_outcome refuse_ambiguous(cc_excerpt name, const cc_matches *found, cc_error *error)
+{
+    char paths[sizeof error->message] = "";
+    for (size_t i = 0; i < found->count && i < CC_MOST_MATCHES - 1; i++) {
+        cc_bytes path = {0};
+        cc_spot_write_path(found->spots[i], '/', &path);
+        size_t used = strlen(paths);
+        snprintf(paths + used, sizeof paths - used, "%s\"%s\"", i ? ", " : "",
+                 cc_path_excerpt(path.items, path.count).text);
+        free(path.items);
+    }
+    cc_fail(error, "\"%s\" names more than one node: %s%s", name.text, paths,
+            found->count == CC_MOST_MATCHES ? " and more" : "");
+    return CC_OUTCOME_AMBIGUOUS;
+}
+
+cc_outcome cc_spot_find(const cc_index *index, const char *name, size_t length, char joint,
+                        const cc_spot **spot, cc_error *error)
+{
+    cc_matches found = cc_index_find(index, name, length, joint);
+    *spot = found.spots[0];
+    if (found.count > 1)
+        return refuse_ambiguous(cc_path_excerpt(name, length), &found, error);
+    if (*spot)
+        return CC_OUTCOME_DONE;
+    cc_fail(error, "there is no node \"%s\"", cc_path_excerpt(name, length).text);
+    return CC_OUTCOME_MISSING;
+}
+
+static cc_outcome run_out(const work *self)
+{
+    cc_fail_memory(self->error);
+    return CC_OUTCOME_FAILED;
+}
+
+static cc_outcome find(const work *self, const char *name, size_t length, const cc_spot **spot)
+{
+    cc_outcome outcome = cc_spot_find(self->index, name, length, self->joint, spot, self->error);
+    if (outcome == CC_OUTCOME_DONE)
+        cc_spot_write_path(*spot, CC_PATH_JOINT, &self->change->path);
+    return outcome;
+}
+
+/* With a NULL `branch`, the replacement is a new top-level node. */
+static cc_outcome replace(const work *self, cc_branch *branch, const cc_node *old, const cc_node *replacement)
+{
+    self->change->old = branch;
+    self->change->new = cc_branch_copy(branch ? branch->root : replacement, old, replacement);
+    return self->change->new ? CC_OUTCOME_DONE : run_out(self);
+}
+
+/* Either child may be NULL. */
+static cc_outcome swap_child(const work *self, cc_branch *branch, const cc_node *parent,
+                             const cc_node *leaving, const cc_node *coming)
+{
+    cc_node *children = cc_arena_alloc(self->fragment.arena, parent->children.count + 1, sizeof *children);
+    if (!children)
+        return run_out(self);
+    cc_node changed = *parent;
+    changed.children = (cc_nodes){children, 0};
+    for (size_t i = 0; i < parent->children.count; i++)
+        if (&parent->children.items[i] != leaving)
+            children[changed.children.count++] = parent->children.items[i];
+    if (coming)
+        children[changed.children.count++] = *coming;
+    return replace(self, branch, parent, &changed);
+}
+
+static bool read_node(const work *self, const char *name, uint32_t depth, cc_node *node)
+{
+    *node = (cc_node){.name = name};
+    return cc_fragment_read_node(&self->fragment, self->body, depth, node) &&
+           (strcmp(node->name, name) == 0 ||
+            cc_fail(self->error, "the body's name, \"%s\", must be \"%s\" or be left out",
+                    cc_name_excerpt(node->name).text, cc_name_excerpt(name).text));
+}
+
+static cc_outcome add_node(const work *self)
+{
+    const char *path = self->edit->name, *joint = strrchr(path, self->joint),
+               *name = joint ? joint + 1 : path;
+    const cc_spot *parent = NULL;
+    if (!*name || cc_utf8_find_fault((cc_text){name, name + strlen(name)})) {
+        cc_fail(self->error, "a node's name must be UTF-8 text that is not empty");
+        return CC_OUTCOME_INVALID;
+    }
+    if (joint) {
+        cc_outcome outcome = find(self, path, (size_t)(joint - path), &parent);
+        if (outcome != CC_OUTCOME_DONE)
+            return outcome;
+        cc_bytes_add(&self->change->path, &(char){CC_PATH_JOINT}, 1);
+    }
+    cc_bytes_add_text(&self->change->path, name);
+    cc_node node;
+    if (!read_node(self, name, parent ? parent->depth + 1 : 1, &node))
+        return CC_OUTCOME_INVALID;
+    cc_outcome outcome = parent ? swap_child(self, parent->branch, parent->node, NULL, &node)
+                                : replace(self, NULL, NULL, &node);
+    return outcome == CC_OUTCOME_DONE ? CC_OUTCOME_ADDED : outcome;
+}
+
+static cc_outcome put_node(const work *self)
+{
+    const cc_spot *spot;
+    cc_outcome outcome = find(self, self->edit->name, strlen(self->edit->name), &spot);
+    if (outcome != CC_OUTCOME_DONE)
+        return outcome == CC_OUTCOME_MISSING ? add_node(self) : outcome;
+    cc_node node;
+    return read_node(self, spot->node->name, spot->depth, &node)
+               ? replace(self, spot->branch, spot->node, &node)
+               : CC_OUTCOME_INVALID;
+}
+
+static cc_outcome delete_node(const work *self)
+{
+    const cc_spot *spot;
+    cc_outcome outcome = find(self, self->edit->name, strlen(self->edit->name), &spot);
+    if (outcome != CC_OUTCOME_DONE)
+        return outcome;
+    self->change->old = spot->branch;
+    return spot->parent ? swap_child(self, spot->branch, spot->parent, spot->node, NULL) : outcome;
+}
+
+static bool gives_start(const cc_value *play)
+{
+    for (uint32_t i = 0; play->kind == CC_VALUE_MAP && i < play->count; i += 2)
+        if (strcmp(play->items[i].text, cc_play_keys[CC_PLAY_START]) == 0)
+            return true;
+    return false;
+}
+
+/* Fills in what a new `play` leaves unsaid, from the clock and from what the node played before. */
+static void begin_play(const work *self, const cc_spot *spot, const cc_value *play, cc_act *act)
+{
+    const cc_act *everywhere = spot->branch->has_own_play ? NULL : self->fragment.world->act;
+    const cc_act *before = everywhere ? everywhere : spot->node->act;
+    if (!gives_start(play))
+        act->play.start = self->edit->seconds;
+    if (act->fade_seconds > 0 && !act->has_from && before && before->has_play) {
+        act->has_from = true;
+        act->from = before->play;
+    }
+}
+
+static cc_outcome set_act(const work *self)
+{
+    enum { NODE, ACT, KEYS };
+    bool is_play = self->edit->kind == CC_EDIT_PLAY;
+    const char *const keys[] = {"node", is_play ? "play" : "pose", NULL};
+    cc_field whole = {"the body", .value = self->body}, fields[KEYS], absent = {0};
+    const char *name = self->edit->name;
+    if (!cc_field_keys(whole, keys, fields, self->error) ||
+        !cc_field_require(whole, fields[NODE], self->error) ||
+        !cc_field_require(whole, fields[ACT], self->error) ||
+        (!self->edit->is_exact && !cc_field_name(fields[NODE], &name, self->error)))
+        return CC_OUTCOME_INVALID;
+    const cc_spot *spot;
+    cc_outcome outcome = find(self, name, strlen(name), &spot);
+    if (outcome != CC_OUTCOME_DONE)
+        return outcome;
+    cc_node node = *spot->node;
+    cc_act given, before = node.act ? *node.act : (cc_act){0};
+    if (!cc_fragment_read_act(&self->fragment, is_play ? fields[ACT] : absent, is_play ? absent : fields[ACT],
+                              &node, &given))
+        return CC_OUTCOME_INVALID;
+    if (given.has_play)
+        begin_play(self, spot, fields[ACT].value, &given);
+    cc_act act = is_play ? given : before;
+    act.overrides = (is_play ? before : given).overrides;
+    act.override_count = (is_play ? before : given).override_count;
+    node.act = act.has_play || act.override_count ? &act : NULL;
+    return replace(self, spot->branch, spot->node, &node);
+}
+
+static cc_outcome read_body_and_work(work *self, cc_document *document)
+{
+    if (cc_utf8_find_fault(self->edit->body)) {
+        cc_fail(self->error, "the body is not UTF-8");
+        return CC_OUTCOME_INVALID;
+    }
+    if (!cc_json_read(self->edit->body, document))
+        return CC_OUTCOME_INVALID;
+    self->body = document->values.items;
+    return self->edit->kind == CC_EDIT_PUT ? put_node(self) : set_act(self);
+}
+
+cc_outcome cc_change_work_out(cc_change *change, const cc_world *world, const cc_index *index,
+                              const cc_edit *edit, cc_error *error)
+{
+    cc_document document = {.error = error};
+    /* The edit that made a kept pose's target may have been superseded by one that comes after the pose. */
+    work self = {change,
+                 index,
+                 edit,
+                 edit->is_exact ? CC_PATH_JOINT : '/',
+                 {world, &document.arena, .allows_idle_targets = edit->is_exact, error},
+                 .error = error};
+    cc_outcome outcome =
+        edit->kind == CC_EDIT_DELETE ? delete_node(&self) : read_body_and_work(&self, &document);
+    cc_document_free(&document);
+    cc_bytes_add(&change->path, "", 1);
+    return change->path.is_short ? run_out(&self) : outcome;
+}
