@@ -41,7 +41,7 @@ typedef struct cc_client_placement {
 } cc_client_placement;
 
 typedef struct cc_client_state {
-    const cc_wire_welcome *welcome;        /* NULL until it arrives; then it lives as long as the client */
+    const cc_wire_welcome *welcome;        /* NULL until it arrives; see on_world_change */
     const cc_client_placement *placements; /* all that is to be drawn, in no order, until the next update */
     size_t placement_count;
     uint64_t triangles, memory_bytes; /* as the budgets count them */
@@ -51,7 +51,7 @@ typedef struct cc_client_state {
 /* Any may be NULL. They may call anything here but cc_client_free() and the hub's functions. */
 typedef struct cc_client_callbacks {
     void (*on_open)(void *user);
-    void (*on_welcome)(void *user, const cc_wire_welcome *welcome);
+    void (*on_welcome)(void *user, const cc_wire_welcome *welcome); /* the first only */
 
     /* An update calls these four: the first and last once, and the others for each change, with NULL
      * for a removal. A mesh is announced before its placements, and removed after them. */
@@ -65,6 +65,13 @@ typedef struct cc_client_callbacks {
     /* The last call. It comes in mid-update if the update breaks the protocol. What is held stays
      * safe to draw until the client is freed. */
     void (*on_close)(void *user, const char *reason, bool may_retry);
+
+    /* A later welcome has come. The struct keeps its address for as long as the client lives, but the
+     * earlier one's name and materials are gone. All that is held stays. */
+    void (*on_world_change)(void *user, const cc_wire_welcome *welcome);
+
+    /* A line to show until the next; an empty one clears it. The text lasts only for the call. */
+    void (*on_notice)(void *user, cc_wire_text text);
 } cc_client_callbacks;
 
 /* To end a hub: free its clients, close it, run the loop until it has nothing left to do, and free it. */

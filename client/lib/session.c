@@ -20,7 +20,7 @@ void cc_client_session_init(cc_client_session *session, const cc_wire_settings *
 void cc_client_session_free(cc_client_session *session)
 {
     cc_client_held_free(&session->held);
-    free(session->welcome);
+    free(session->welcome_parts);
 }
 
 void cc_client_session_set_settings(cc_client_session *session, const cc_wire_settings *settings)
@@ -60,7 +60,7 @@ bool cc_client_session_set_clock(cc_client_session *session, const cc_wire_clock
 
 cc_wire_clock cc_client_session_get_clock(const cc_client_session *session)
 {
-    bool is_moving = session->welcome && session->welcome->has_duration;
+    bool is_moving = session->has_time || (session->welcome && session->welcome->has_duration);
     return is_moving ? cc_client_clock_read(&session->clock, now_seconds()) : (cc_wire_clock){0};
 }
 
@@ -98,17 +98,18 @@ static void move_text(cc_wire_text *text, char **end)
     *end += text->size;
 }
 
-/* One block: the welcome, its materials, and their names. */
-static cc_wire_welcome *copy_welcome(const cc_wire_welcome *sent)
+/* Replaces the welcome in place, since callers may keep its address. False if memory runs out. */
+static bool keep_welcome(cc_client_session *session, const cc_wire_welcome *sent)
 {
     size_t text_bytes = (size_t)sent->name.size;
     for (size_t i = 0; i < sent->material_count; i++)
         text_bytes += (size_t)sent->materials[i].name.size;
-    cc_wire_welcome *copy =
-        malloc(sizeof *copy + sent->material_count * sizeof(cc_wire_material) + text_bytes);
-    if (!copy)
-        return NULL;
-    cc_wire_material *materials = (cc_wire_material *)(copy + 1);
+    cc_wire_material *materials = malloc(sent->material_count * sizeof *materials + text_bytes + 1);
+    if (!materials)
+        return false;
+    free(session->welcome_parts);
+    session->welcome_parts = materials;
+    cc_wire_welcome *copy = session->welcome = &session->newest_welcome;
     char *end = (char *)(materials + sent->material_count);
     *copy = *sent;
     copy->materials = materials;
@@ -117,7 +118,7 @@ static cc_wire_welcome *copy_welcome(const cc_wire_welcome *sent)
         materials[i] = sent->materials[i];
         move_text(&materials[i].name, &end);
     }
-    return copy;
+    return true;
 }
 
 /* Returns the round trip of an answer that has just come. */
@@ -137,16 +138,19 @@ static void take_pong(cc_client_session *session, double ping_time)
 
 static bool take_welcome(cc_client_session *session, const cc_wire_welcome *welcome, cc_wire_error *error)
 {
-    if (session->welcome)
-        return cc_wire_fail(error, "a second welcome came");
-    time_answer(session, session->hello_seconds);
-    session->welcome = copy_welcome(welcome);
-    if (!session->welcome)
-        return cc_wire_fail(error, "out of memory while keeping the welcome");
     cc_client_held *held = &session->held;
+    bool is_first = !session->welcome;
+    if (welcome->material_count < held->material_count)
+        return cc_wire_fail(error, "a later welcome has fewer materials");
+    if (is_first)
+        time_answer(session, session->hello_seconds);
+    if (!keep_welcome(session, welcome))
+        return cc_wire_fail(error, "out of memory while keeping the welcome");
     held->material_count = welcome->material_count;
-    if (held->callbacks.on_welcome)
+    if (is_first && held->callbacks.on_welcome)
         held->callbacks.on_welcome(held->user, session->welcome);
+    if (!is_first && held->callbacks.on_world_change)
+        held->callbacks.on_world_change(held->user, session->welcome);
     return true;
 }
 
@@ -160,6 +164,7 @@ static bool take_update(cc_client_session *session, cc_wire_decoder *decoder, co
                             session->applied_update);
     if (update->camera > session->camera.id)
         return cc_wire_fail(error, "an update is for camera %u, which was never sent", update->camera);
+    session->has_time = update->clock.has_seconds;
     if (update->camera >= session->clock_camera)
         cc_client_clock_follow(&session->clock, &update->clock, now_seconds());
     cc_wire_decoded_batch batch;
@@ -194,5 +199,7 @@ bool cc_client_session_receive(cc_client_session *session, cc_wire_decoder *deco
         is_valid = take_update(session, decoder, &message.update, &cause);
     else if (is_valid && message.type == CC_WIRE_PONG)
         take_pong(session, message.ping_time);
+    else if (is_valid && message.type == CC_WIRE_NOTICE && session->held.callbacks.on_notice)
+        session->held.callbacks.on_notice(session->held.user, message.notice);
     return is_valid || cc_wire_fail(error, "cannot use what the server sent: %s", cause.message);
 }

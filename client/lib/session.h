@@ -10,7 +10,10 @@
 typedef struct cc_client_session {
     cc_client_held held;                  /* also keeps the callbacks */
     char token[CC_CLIENT_TOKEN_CAPACITY]; /* for the hello; empty at first */
-    cc_wire_welcome *welcome;
+    cc_wire_welcome *welcome;             /* NULL, or `newest_welcome` */
+    cc_wire_welcome newest_welcome;
+    void *welcome_parts; /* its materials and names */
+    bool has_time;       /* whether the latest update had one */
     cc_wire_settings settings;
     cc_wire_camera camera;
     cc_client_clock clock;

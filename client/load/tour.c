@@ -49,7 +49,7 @@ static void plan_leg(cc_tour *tour)
 
 cc_tour cc_tour_start(const cc_wire_welcome *world, uint64_t number)
 {
-    cc_tour tour = {.world = world, .seed = number, .to.height_scale = 1};
+    cc_tour tour = {.world = world, .home = world->camera, .seed = number, .to.height_scale = 1};
     memcpy(tour.up, cc_wire_length(world->up) > 0 ? world->up : world->camera.up, sizeof tour.up);
     cc_wire_normalize(tour.up);
 
@@ -96,9 +96,9 @@ cc_wire_pose cc_tour_pose(cc_tour *tour, double seconds)
     double radians = mix(from->turn_radians, to->turn_radians, share);
     double distance = exp(mix(from->log_distance, to->log_distance, share)), arm[3];
 
-    cc_wire_pose pose = tour->world->camera;
+    cc_wire_pose pose = tour->home;
     turn(tour->arm, tour->up, radians, mix(from->height_scale, to->height_scale, share), arm);
-    turn(tour->world->camera.up, tour->up, radians, 1, pose.up);
+    turn(tour->home.up, tour->up, radians, 1, pose.up);
     for (int i = 0; i < 3; i++) {
         pose.look[i] = tour->pivot[i] + mix(from->shift[i], to->shift[i], share);
         pose.eye[i] = pose.look[i] + distance * arm[i];

@@ -13,6 +13,7 @@ typedef struct cc_tour_stop {
 
 typedef struct cc_tour {
     const cc_wire_welcome *world;
+    cc_wire_pose home;              /* the first camera of the world, which may change under the tour */
     double up[3], pivot[3], arm[3]; /* the world's camera is at pivot + arm */
     uint64_t seed;
     cc_tour_stop from, to;

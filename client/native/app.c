@@ -51,18 +51,33 @@ static void send_view(app *a)
     cc_feed_set_view(&a->feed, &(cc_feed_view){a->rig.pose, {a->size[0], a->size[1]}, {gaze[0], gaze[1]}});
 }
 
+static void take_world(void *user, const cc_wire_welcome *world)
+{
+    app *a = user;
+    cc_wire_copy_text(a->world_name, sizeof a->world_name, world->name);
+    cc_rig_set_world(&a->rig, world);
+}
+
+static void log_notice(void *user, cc_wire_text text)
+{
+    (void)user;
+    char line[1024];
+    cc_wire_copy_text(line, sizeof line, text); /* or the server could drive the terminal */
+    if (line[0])
+        fprintf(stderr, "conicast-view: the server says: %s\n", line);
+}
+
 /* A reconnection keeps the camera, unless it finds another world. */
 static void enter_world(void *user, const cc_wire_welcome *world)
 {
     app *a = user;
-    char name[sizeof a->world_name];
-    snprintf(name, sizeof name, "%.*s", world->name.size, world->name.bytes);
-    cc_rig_set_world(&a->rig, world);
-    if (!a->has_world || strcmp(name, a->world_name) != 0)
+    char earlier_name[sizeof a->world_name];
+    memcpy(earlier_name, a->world_name, sizeof earlier_name);
+    take_world(a, world);
+    if (!a->has_world || strcmp(earlier_name, a->world_name) != 0)
         cc_rig_go_home(&a->rig);
     if (!a->has_world)
         a->has_bad_link = !cc_pose_read_link(&a->rig.pose, a->options->view.url);
-    memcpy(a->world_name, name, sizeof name);
     a->has_world = true;
     send_view(a);
 }
@@ -261,8 +276,12 @@ bool cc_app_run(const cc_app_options *options, cc_wire_error *error)
     app a = {.options = options, .is_wireframe = options->is_wireframe, .must_present = true};
     a.rig = (cc_rig){.probe = probe_surface, .user = &a};
     a.input.rig = &a.rig;
-    a.feed = (cc_feed){
-        .url = options->view.url, .settings = choose_settings(&a), .on_welcome = enter_world, .user = &a};
+    a.feed = (cc_feed){.url = options->view.url,
+                       .settings = choose_settings(&a),
+                       .on_welcome = enter_world,
+                       .on_world_change = take_world,
+                       .on_notice = log_notice,
+                       .user = &a};
     if (options->has_time)
         a.feed.clock =
             (cc_wire_clock){.has_seconds = true, .is_paused = true, .seconds = options->world_seconds};

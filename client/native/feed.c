@@ -71,6 +71,21 @@ static void on_welcome(void *user, const cc_wire_welcome *world)
         on_close(feed, "out of memory", false);
 }
 
+static void on_world_change(void *user, const cc_wire_welcome *world)
+{
+    cc_feed *feed = user;
+    if (feed->filling)
+        cc_gpu_scene_set_world(feed->filling, world);
+    feed->has_changed = true;
+    feed->on_world_change(feed->user, world);
+}
+
+static void on_notice(void *user, cc_wire_text text)
+{
+    cc_feed *feed = user;
+    feed->on_notice(feed->user, text);
+}
+
 static void on_mesh(void *user, uint32_t id, const cc_client_mesh *mesh)
 {
     cc_feed *feed = user;
@@ -127,7 +142,9 @@ static void connect_anew(cc_feed *feed)
                                                   .on_mesh = on_mesh,
                                                   .on_placement = on_placement,
                                                   .after_update = after_update,
-                                                  .on_close = on_close};
+                                                  .on_close = on_close,
+                                                  .on_world_change = on_world_change,
+                                                  .on_notice = on_notice};
     cc_wire_error error;
     cc_client_free(feed->client);
     feed->client = cc_client_connect(feed->hub, feed->url, &feed->settings, &callbacks, feed, &error);

@@ -26,6 +26,8 @@ typedef struct cc_feed {
     cc_wire_settings settings;
     cc_wire_clock clock; /* what a new connection starts with; no seconds for the server's */
     void (*on_welcome)(void *user, const cc_wire_welcome *world); /* must set the view */
+    void (*on_world_change)(void *user, const cc_wire_welcome *world);
+    void (*on_notice)(void *user, cc_wire_text text);
     void *user;
 
     cc_feed_state state;

@@ -87,6 +87,12 @@ void cc_gpu_scene_free(cc_gpu_scene *scene)
     free(scene);
 }
 
+void cc_gpu_scene_set_world(cc_gpu_scene *scene, const cc_wire_welcome *world)
+{
+    scene->has_failed |= !cc_tables_set_materials(&scene->tables, world);
+    scene->light = cc_uniforms_get_light(world);
+}
+
 void cc_gpu_scene_set_mesh(cc_gpu_scene *scene, uint32_t id, const cc_client_mesh *mesh)
 {
     held_mesh *held = scene->has_failed ? NULL : array_reach(&scene->meshes, id, sizeof *held);

@@ -15,6 +15,7 @@ cc_gpu_scene *cc_gpu_scene_create(const cc_wire_welcome *world);
 void cc_gpu_scene_free(cc_gpu_scene *scene);
 
 /* These take the client's callbacks as they come. Running out of memory fails the next prepare. */
+void cc_gpu_scene_set_world(cc_gpu_scene *scene, const cc_wire_welcome *world);
 void cc_gpu_scene_set_mesh(cc_gpu_scene *scene, uint32_t id, const cc_client_mesh *mesh);
 void cc_gpu_scene_set_placement(cc_gpu_scene *scene, uint32_t id, const cc_client_placement *placement);
 

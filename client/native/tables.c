@@ -47,6 +47,8 @@ bool cc_tables_set_materials(cc_tables *tables, const cc_wire_welcome *world)
         entries[i][5] = (uint8_t)lrint(255 * material->gloss);
         entries[i][6] = (uint8_t)lrint(255 * material->glow);
     }
+    glActiveTexture(GL_TEXTURE0 + CC_TABLES_MATERIAL_UNIT);
+    glDeleteTextures(1, &tables->materials);
     tables->materials = create_texture(GL_RGBA8, ROW_TEXELS, rows);
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, ROW_TEXELS, (GLsizei)rows, GL_RGBA, GL_UNSIGNED_BYTE, entries);
     free(entries);

@@ -30,7 +30,7 @@ void cc_tables_write_map(const double axis[3][3], triple point, float tag, float
 /* The point of the world, or of its frame, to which a placement takes its mesh's anchor. */
 triple cc_tables_map_anchor(const cc_client_placement *placement);
 
-/* Each is false if memory runs out. The materials are set once. */
+/* Each is false if memory runs out. */
 bool cc_tables_set_materials(cc_tables *tables, const cc_wire_welcome *world);
 bool cc_tables_set_placement(cc_tables *tables, const cc_client_placement *placement);
 

@@ -212,6 +212,30 @@ TEST(a_new_clock_goes_before_its_camera_and_outranks_older_updates)
     cc_client_session_free(&session);
 }
 
+TEST(a_later_welcome_replaces_the_first_in_place_and_time_needs_no_duration)
+{
+    cc_client_session session;
+    const cc_wire_settings settings = cc_wire_profile_settings(CC_WIRE_DESKTOP);
+    const cc_wire_material paints[] = {{.name = {"a", 1}}, {.name = {"b", 1}, .color = {9}}};
+    cc_wire_message message = {CC_WIRE_WELCOME, .welcome = {.name = {"old", 3},
+                                                            .camera = {{1, 0, 0}, {0}, {0, 0, 1}, 40},
+                                                            .materials = paints,
+                                                            .material_count = 1}};
+    cc_client_session_init(&session, &settings, &(cc_client_callbacks){0}, NULL);
+    receive(&session, &message);
+    cc_client_session_set_camera(&session, &message.welcome.camera, (uint32_t[]){9, 9}, (double[]){0, 0});
+    const cc_wire_welcome *kept = session.welcome;
+    receive(&session, &(cc_wire_message){CC_WIRE_UPDATE, .update = {1, 1, .clock = {true, true, 5}}});
+    message.welcome.name = cc_wire_text_of("new");
+    message.welcome.material_count = 2;
+    receive(&session, &message);
+    assert_memory_equal(kept->name.bytes, "new", 3);
+    assert_int_equal(kept->materials[1].color[0], 9);
+    assert_int_equal(session.held.material_count, 2);
+    assert_near(cc_client_session_get_clock(&session).seconds, 5, 0);
+    cc_client_session_free(&session);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -221,6 +245,7 @@ int main(void)
         cmocka_unit_test(a_snapshot_has_the_pose_and_the_time_of_its_moment),
         cmocka_unit_test(the_clock_adds_half_the_round_trip_and_does_not_jerk),
         cmocka_unit_test(a_new_clock_goes_before_its_camera_and_outranks_older_updates),
+        cmocka_unit_test(a_later_welcome_replaces_the_first_in_place_and_time_needs_no_duration),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
