@@ -3,6 +3,8 @@
 import { cameraOf, hashOf, timeOf, tokenOf } from './camera-link.js';
 import { Headset } from './headset.js';
 import { watchKeys } from './keys.js';
+import { Labels } from './labels.js';
+import { watchName } from './name.js';
 import * as panel from './panel.js';
 import { Player } from './player.js';
 import { watchGaze, watchPointers } from './pointers.js';
@@ -31,6 +33,7 @@ export class App {
     #rig = null;
     /** Likewise. @type {Headset | null} */
     #headset = null;
+    #labels = new Labels(panel.element('labels'));
     #choices = panel.readChoices();
     /** @type {ScreenPoint | null} */
     #pointer = null;
@@ -42,6 +45,8 @@ export class App {
         this.#canvas = canvas;
         this.#stream = new Stream(new URL('stream', document.baseURI), settingsOf(this.#choices), {
             welcome: (world) => this.#enter(world),
+            change: (world) => this.#change(world),
+            visitors: (visitors) => this.#labels.setVisitors(visitors),
             picture: (held) => this.#stage.show({ held }),
             motion: (hasNewShapes) => this.#stage.animate(hasNewShapes),
             status,
@@ -63,6 +68,7 @@ export class App {
             if (!document.hidden && this.#stream.trouble?.willRetry) connection.open();
         });
         connection.token = tokenOf(location);
+        connection.name = watchName((name) => connection.rename(name));
         // Pasting the whole link over one that lacks its token does not load the page again.
         addEventListener('hashchange', () => {
             const token = tokenOf(location);
@@ -96,6 +102,14 @@ export class App {
         }
         panel.showTitle(world.name);
         this.#sendView();
+    }
+
+    /** The camera stays, whatever has changed. @param {Welcome} world */
+    #change(world) {
+        this.#player.duration = world.duration;
+        if (this.#rig) this.#rig.world = world;
+        panel.showTitle(world.name);
+        this.#stage.show({});
     }
 
     /** @param {Rig} rig */
@@ -172,6 +186,7 @@ export class App {
 
     #sendView() {
         if (!this.#rig) return;
+        this.#labels.setCamera(this.#headset?.isOn ? null : this.#rig.camera);
         this.#stream.setView(this.#headset?.view ?? { ...this.#rig.camera, size: this.#stage.size });
     }
 
@@ -210,7 +225,7 @@ export class App {
 
     #showStatus() {
         const { failure, isLost, isCurrent, triangles, drawCalls } = this.#stage;
-        const { trouble, isFinished } = this.#stream;
+        const { trouble, isFinished, notice } = this.#stream;
         panel.showFigures({ triangles, 'draw-calls': drawCalls });
         this.#player.show();
         if (failure) {
@@ -225,7 +240,8 @@ export class App {
             const text = 'The browser took the GPU away. The picture returns when it is given back.';
             const refusal = this.#headset?.failure;
             if (isLost) panel.showNotice({ heading: 'Graphics paused', text });
-            else panel.showNotice(refusal ? { heading: 'Cannot enter VR', text: refusal } : null);
+            else if (refusal) panel.showNotice({ heading: 'Cannot enter VR', text: refusal });
+            else panel.showNotice(notice ? { heading: 'From the server', text: notice } : null);
         }
     }
 }

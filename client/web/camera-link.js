@@ -13,6 +13,9 @@ export function tokenOf({ hash, search = '' }) {
     return keysOf(hash).get('token') || keysOf(search).get('token') || '';
 }
 
+/** Empty if there is none. @param {string} hash */
+export const nameOf = (hash) => keysOf(hash).get('name')?.trim() ?? '';
+
 /** Where to start paused. Null if the hash holds no usable time. @param {string} hash */
 export function timeOf(hash) {
     const seconds = Number(keysOf(hash).get('time')?.trim() || NaN);

@@ -44,6 +44,17 @@ export function rayThrough(camera, [x, y], aspect) {
 }
 
 /**
+ * Where a point of the world is seen, which may be off the screen. Null if it is not ahead of the eye.
+ * @type {(camera: Camera, point: Vector, aspect: number) => ScreenPoint | null}
+ */
+export function project(camera, point, aspect) {
+    const { forward, right, up, slope } = axesOf(camera);
+    const sight = subtract(point, camera.eye);
+    const height = 2 * slope * dot(sight, forward);
+    return height > 0 ? [0.5 + dot(sight, right) / (height * aspect), 0.5 - dot(sight, up) / height] : null;
+}
+
+/**
  * Turns the line of sight left about the world's up, and upwards as far as the pole.
  * @param {Camera} camera
  * @param {Vector} worldUp

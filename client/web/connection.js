@@ -3,11 +3,12 @@
 import { readMessage, VERSION } from './messages.js';
 import { encode } from './msgpack.js';
 
-/** @import { Update, Welcome } from './messages.js' */
+/** @import { Notice, Update, Visitors, Welcome } from './messages.js' */
 
 /**
  * @typedef {object} Listener
- * @property {(message: Welcome | Update, arrivedMs: number) => void} receive May throw, to refuse the message.
+ * @property {(message: Welcome | Update | Notice | Visitors, arrivedMs: number) => void} receive
+ * May throw, to refuse the message.
  * @property {(reason: string, willRetry: boolean) => void} lose
  */
 
@@ -20,6 +21,8 @@ const LONGEST_RETRY_MS = 8000;
 export class Connection {
     /** For the next hello. Empty for none. */
     token = '';
+    /** Likewise. */
+    name = '';
     bytesReceived = 0;
     /** @type {number | null} */
     roundTripMs = null;
@@ -58,7 +61,8 @@ export class Connection {
                 );
         };
         socket.onopen = () => {
-            this.send({ type: 'hello', version: VERSION, ...(this.token ? { token: this.token } : {}) });
+            const { token, name } = this;
+            this.send({ type: 'hello', version: VERSION, ...(token && { token }), ...(name && { name }) });
             this.#ping();
         };
         socket.onmessage = ({ data }) => {
@@ -66,6 +70,14 @@ export class Connection {
             inTurn(() => this.#receive(socket, new Uint8Array(data), arrivedMs));
         };
         socket.onclose = () => inTurn(() => this.#close(socket, 'The server cannot be reached.', true));
+    }
+
+    /** Only a hello carries a name, so this connects anew. @param {string} name */
+    rename(name) {
+        if (name === this.name) return;
+        this.name = name;
+        if (this.#socket) this.#close(this.#socket, 'Your name has changed.', true);
+        this.open();
     }
 
     /**

@@ -30,7 +30,7 @@ export class GpuScene {
         this.#gl = gl;
         this.held = held;
         this.hasEdges = hasEdges;
-        this.#tables = new Tables(gl, held.world.materials);
+        this.#tables = new Tables(gl);
         this.#shared = new SharedBuffers(gl, hasEdges);
     }
 
@@ -39,6 +39,7 @@ export class GpuScene {
         const changes = this.held.takeChanges(this.#isNew);
         const placements = [...changes.placements];
         this.#isNew = false;
+        this.#tables.updateMaterials(this.held.world.materials);
         this.#tables.updatePlacements(this.held, placements);
         this.#tables.updateFrames(this.held.frames, camera.eye);
         for (const id of placements) {

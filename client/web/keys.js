@@ -44,6 +44,7 @@ function move(rig, code, seconds) {
  */
 function isTaken({ ctrlKey, metaKey, altKey, code, target }) {
     if (ctrlKey || metaKey || altKey || !(target instanceof Element)) return true;
+    if (target.matches('input[type=text]')) return true;
     if (code === 'Space' && target.matches('button, summary, input:not([type=range])')) return true;
     return target.closest('dialog') !== null || (code in ARROWS && target.matches('input'));
 }

@@ -29,6 +29,9 @@ import { decode } from './msgpack.js';
  * @property {number} [time] Only if something moves, as is the next.
  * @property {boolean} [paused]
  * @property {Batch | null} batch
+ * @typedef {{ type: 'notice', text: string }} Notice
+ * @typedef {{ name: string, at: Vector }} Visitor
+ * @typedef {{ type: 'visitors', visitors: Visitor[] }} Visitors
  * @typedef {{ type: 'pong', time: number }} Pong
  * @typedef {{ type: 'error', reason: string, retry: boolean }} Refusal
  */
@@ -97,7 +100,7 @@ function readWelcome(fields) {
 /**
  * Null for a type that this page does not know. Rejects a malformed message.
  * @param {Uint8Array} bytes
- * @returns {Promise<Welcome | Update | Pong | Refusal | null>}
+ * @returns {Promise<Welcome | Update | Notice | Visitors | Pong | Refusal | null>}
  */
 export async function readMessage(bytes) {
     const fields = new Fields(decode(bytes));
@@ -112,6 +115,13 @@ export async function readMessage(bytes) {
                 finished: fields.flag('finished'),
                 ...(fields.has('time') && { time: readSeconds(fields, 'time'), paused: fields.flag('paused') }),
                 batch: fields.has('batch') ? decodeBatch(await inflate(fields.bytes('batch'))) : null,
+            };
+        case 'notice':
+            return { type: 'notice', text: fields.text('text') };
+        case 'visitors':
+            return {
+                type: 'visitors',
+                visitors: fields.maps('visitors').map((one) => ({ name: one.text('name'), at: one.vector('at') })),
             };
         case 'pong':
             return { type: 'pong', time: fields.number('time') };

@@ -5,7 +5,7 @@ import { Held } from './held.js';
 import { Playback } from './playback.js';
 
 /** @import { Camera, ScreenPoint } from './camera.js' */
-/** @import { Update, Welcome } from './messages.js' */
+/** @import { Update, Visitor, Welcome } from './messages.js' */
 /** @import { Mode } from './playback.js' */
 /** @import { Settings } from './settings.js' */
 
@@ -13,9 +13,11 @@ import { Playback } from './playback.js';
  * @typedef {Camera & { size: [number, number] }} View
  * @typedef {object} Listener
  * @property {(world: Welcome) => void} welcome Should call `setView`.
+ * @property {(world: Welcome) => void} change A later welcome has come on the same connection.
+ * @property {(visitors: Visitor[]) => void} visitors
  * @property {(held: Held) => void} picture There is something new to draw.
  * @property {(hasNewShapes: boolean) => void} motion The picture goes on moving, or starts to.
- * @property {() => void} status `isFinished` or `trouble` may have changed.
+ * @property {() => void} status `isFinished`, `trouble` or `notice` may have changed.
  */
 
 const CAMERA_INTERVAL_MS = 1000 / 30;
@@ -35,6 +37,8 @@ export class Stream {
     isFinished = false;
     /** Why there is no connection. @type {{ reason: string, willRetry: boolean } | null} */
     trouble = null;
+    /** What the server wants shown. Empty for nothing. */
+    notice = '';
     playback = new Playback();
 
     #listener;
@@ -54,14 +58,20 @@ export class Stream {
         this.#settings = settings;
         this.#listener = listener;
         this.connection = new Connection(url, {
-            receive: (message, arrivedMs) =>
-                message.type === 'welcome' ? this.#welcome(message) : this.#update(message, arrivedMs),
+            receive: (message, arrivedMs) => {
+                if (message.type === 'update') this.#update(message, arrivedMs);
+                else if (message.type === 'visitors') listener.visitors(message.visitors);
+                else if (message.type === 'notice') this.#setNotice(message.text);
+                else if (this.#held) this.#change(this.#held, message);
+                else this.#welcome(message);
+            },
             lose: (reason, willRetry) => {
                 this.#held = null;
                 this.playback.disconnect();
                 this.isFinished = false;
                 this.trouble = { reason, willRetry };
-                listener.status();
+                listener.visitors([]);
+                this.#setNotice('');
             },
         });
     }
@@ -99,11 +109,30 @@ export class Stream {
 
     /** @param {Welcome} world */
     #welcome(world) {
-        this.#held = null;
         this.trouble = null;
         this.#listener.welcome(world);
         this.#held = new Held(world);
         this.setSettings(this.#settings);
+    }
+
+    /** @param {Held} held @param {Welcome} world */
+    #change(held, world) {
+        if (world.materials.length < held.world.materials.length)
+            throw new Error('a later welcome has fewer materials');
+        const [moved, moves] = [held.world, world].map(({ duration }) => duration !== undefined);
+        held.world = world;
+        if (moved !== moves && this.playback.mode !== 'live') {
+            // A still world has no time bar, so nothing could start a paused clock again.
+            if (!moves) this.connection.send({ type: 'clock' });
+            this.setClock(moves ? this.playback.mode : 'live');
+        }
+        this.#listener.change(world);
+    }
+
+    /** @param {string} text */
+    #setNotice(text) {
+        this.notice = text;
+        this.#listener.status();
     }
 
     /** @param {Update} update @param {number} arrivedMs */

@@ -84,19 +84,29 @@ class FloatTexture {
 
 export class Tables {
     #gl;
-    #materials;
+    /** @type {WebGLTexture | null} */
+    #materials = null;
+    /** Those in the texture. @type {Material[] | null} */
+    #sentMaterials = null;
     #placements;
     #frameIds;
     #frames;
     #frameTable = new FrameTable();
 
-    /** @param {WebGL2RenderingContext} gl @param {Material[]} materials */
-    constructor(gl, materials) {
+    /** @param {WebGL2RenderingContext} gl */
+    constructor(gl) {
         this.#gl = gl;
         this.#placements = new FloatTexture(gl, TEXTURE_UNITS.placements, TABLE);
         this.#frameIds = new FloatTexture(gl, TEXTURE_UNITS.frame_ids, { ...TABLE, floats: 1 });
         this.#frames = new FloatTexture(gl, TEXTURE_UNITS.frames, FRAME_TABLE);
+    }
 
+    /** @param {Material[]} materials */
+    updateMaterials(materials) {
+        if (materials === this.#sentMaterials) return;
+        const gl = this.#gl;
+        this.#sentMaterials = materials;
+        gl.deleteTexture(this.#materials);
         const rows = Math.ceil((2 * materials.length) / MATERIAL_ROW_TEXELS) || 1;
         const texels = new Uint8ClampedArray(4 * MATERIAL_ROW_TEXELS * rows);
         materials.forEach(({ color, metal, gloss, glow }, i) => {

@@ -112,8 +112,11 @@ const slidingSeen = { frame: 7, channel: "translation", ticks: [0, 5e10], values
 const identity = [0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1];
 const extra = { later: [{ deep: [null, -1, 2.5, "x", 2 ** 40] }], blob: new Uint8Array(3), ext: new ExtData(7, new Uint8Array(4)) };
 
+const visitors = [{ name: "Zoë <b>", at: [1, -2.5, 1e15 + 0.125] }, { name: "", at: [0, 0, 0] }];
+
 const messages = [
   good("hello", "client", hello),
+  good("hello with a name and a token", "client", { ...hello, name: "Zoë 城", token: "a+b" }),
   good("settings, all defaults", "client", { type: "settings" }, defaults),
   good("settings, every key", "client", { type: "settings", pixels: 0.25, fovea: 8, slope: 0.3, sharpen: false, mesh: "view", triangles: 1000, memory: 2 ** 33 }),
   good("settings, patches", "client", { type: "settings", mesh: "patches" }, { ...defaults, mesh: "patches" }),
@@ -132,6 +135,12 @@ const messages = [
   good("welcome with no bounds", "server", { ...welcome, name: "", bounds: null }),
   good("welcome with unknown keys", "server", { ...welcome, ...extra, materials: [{ ...steel, ...extra }, lamp] }, welcome),
   good("welcome to a world that moves", "server", { ...welcome, duration: 12.5 }),
+  good("notice", "server", { type: "notice", text: "château.yaml:3: <b> is no shape" }),
+  good("notice that clears", "server", { type: "notice", text: "" }),
+  good("visitors", "server", { type: "visitors", visitors }),
+  good("no visitors", "server", { type: "visitors", visitors: [] }),
+  good("visitors with unknown keys", "server", { type: "visitors", visitors: visitors.map((one) => ({ ...extra, ...one })) },
+    { type: "visitors", visitors }),
   good("pong", "server", { type: "pong", time: 1234.5678 }),
   good("error", "server", { type: "error", reason: "The server is full.", retry: true }),
   good("error with no retry", "server", { type: "error", reason: "No." }, { type: "error", reason: "No.", retry: false }),
@@ -171,6 +180,12 @@ const malformed = [
   bad("1,000 nested arrays", "client", `81a161${"91".repeat(1000)}00`, "deep"),
   bad("a byte after the map", "server", `${hex(encode({ type: "pong", time: 1 }))}00`, "after its end"),
   bad("hello of another version", "client", { ...hello, version: 2 }, "version 2"),
+  bad("name that is a number", "client", { ...hello, name: 7 }, "name"),
+  bad("notice with no text", "server", { type: "notice" }, "text"),
+  bad("visitors that are not an array", "server", { type: "visitors", visitors: 2 }, "visitors"),
+  bad("visitor that is not a map", "server", { type: "visitors", visitors: ["Zoë"] }, "map"),
+  bad("visitor with no name", "server", { type: "visitors", visitors: [{ at: [0, 0, 0] }] }, "name"),
+  bad("visitor at NaN", "server", { type: "visitors", visitors: [{ name: "", at: [0, NaN, 0] }] }, "at"),
   bad("pixels too small", "client", { ...defaults, pixels: 0.2 }, "pixels"),
   bad("unknown mesh mode", "client", { ...defaults, mesh: "best" }, "mesh"),
   bad("fractional budget", "client", { ...defaults, triangles: 1000.5 }, "triangles"),

@@ -142,13 +142,39 @@ static void expect_welcome(const yaml_node_t *map, const cc_wire_welcome *welcom
     }
 }
 
+static void expect_visitors(const yaml_node_t *list, const cc_wire_visitors *visitors)
+{
+    assert_int_equal(visitors->count, length(list));
+    for (size_t i = 0; i < visitors->count; i++) {
+        expect_text(item(list, i), "name", visitors->items[i].name);
+        expect_list(member(item(list, i), "at"), visitors->items[i].at, 3);
+    }
+}
+
+static void expect_optional_text(const yaml_node_t *map, const char *key, cc_wire_text actual)
+{
+    if (find(map, key))
+        expect_text(map, key, actual);
+    else
+        assert_int_equal(actual.size, 0);
+}
+
 static void expect_message(const yaml_node_t *map, const cc_wire_message *message)
 {
     assert_string_equal(cc_wire_type_names[message->type],
                         map->type == YAML_MAPPING_NODE ? text(map, "type") : "unknown");
     switch (message->type) {
     case CC_WIRE_UNKNOWN:
+        break;
     case CC_WIRE_HELLO:
+        expect_optional_text(map, "name", message->name);
+        expect_optional_text(map, "token", message->token);
+        break;
+    case CC_WIRE_NOTICE:
+        expect_text(map, "text", message->notice);
+        break;
+    case CC_WIRE_VISITORS:
+        expect_visitors(member(map, "visitors"), &message->visitors);
         break;
     case CC_WIRE_SETTINGS:
         expect_settings(map, &message->settings);

@@ -91,13 +91,22 @@ export async function openWorld(t, { nodes = [BALL], camera, path, hash = '', pr
 /** What the canvas shows, without the panel. */
 export async function picture(page) {
     const setOpacity = (value) =>
-        document.querySelectorAll('.card').forEach((card) => (card.style.opacity = value));
+        document.querySelectorAll('.card, #labels').forEach((card) => (card.style.opacity = value));
     await page.evaluate(setOpacity, '0');
     const png = await page.screenshot({ caret: 'initial' });
     await page.evaluate(setOpacity, '');
     page.assertNoFaults();
     return PNG.sync.read(png);
 }
+
+/** The visitors' labels that show: each one's `name`, and the middle of its lower edge as `at`. */
+export const labelsOf = (page) =>
+    page.$$eval('#labels > :not([hidden])', (labels) =>
+        labels.map((label) => {
+            const { x, width, bottom } = label.getBoundingClientRect();
+            return { name: label.textContent, at: [x + width / 2, bottom] };
+        }),
+    );
 
 export const figure = async (page, id) => Number((await page.textContent(`#${id}`)).replace(/\D/g, ''));
 

@@ -1,0 +1,40 @@
+/** The field for the name that other visitors see. */
+
+import { nameOf } from './camera-link.js';
+import { element } from './panel.js';
+
+const KEY = 'conicast.name';
+
+/** Keeps a name, if one is given, and returns the one that is kept. @param {string} [name] */
+function remember(name) {
+    try {
+        if (name !== undefined) localStorage.setItem(KEY, name);
+        return localStorage.getItem(KEY) ?? '';
+    } catch {
+        return name ?? ''; // the browser forbids storage
+    }
+}
+
+/**
+ * Returns the name to start with: the link's, or else the last one used.
+ * @param {(name: string) => void} changed
+ */
+export function watchName(changed) {
+    const field = /** @type {HTMLInputElement} */ (element('name'));
+    /** @param {string} name */
+    const choose = (name) => changed((field.value = remember(name)));
+    field.value = remember(nameOf(location.hash) || undefined);
+    field.addEventListener('change', () => choose(field.value.trim()));
+    addEventListener('hashchange', ({ newURL }) => {
+        const name = nameOf(new URL(newURL).hash);
+        if (name) choose(name);
+    });
+    // The form around it would hand the focus to the view after a click, and resend the settings for each letter.
+    for (const type of ['pointerup', 'input']) field.addEventListener(type, (event) => event.stopPropagation());
+    field.addEventListener('keydown', (event) => {
+        if (event.key !== 'Enter' || event.isComposing) return;
+        event.preventDefault(); // or the form is submitted, which loads the page again
+        element('view').focus();
+    });
+    return field.value;
+}
