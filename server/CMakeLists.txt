@@ -30,6 +30,13 @@ target_include_directories(conicast_server PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(conicast_server PUBLIC conicast_engine conicast_proto conicast_options PkgConfig::uv
                       PRIVATE PkgConfig::websockets OpenSSL::SSL Threads::Threads)
 
+option(CONICAST_STATE "Keep edits in SQLite, for serve --state" ON)
+set_source_files_properties(state.c PROPERTIES COMPILE_DEFINITIONS CONICAST_STATE=$<BOOL:${CONICAST_STATE}>)
+if(CONICAST_STATE)
+    pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3)
+    target_link_libraries(conicast_server PRIVATE PkgConfig::sqlite)
+endif()
+
 add_executable(conicast main.c)
 if(CONICAST_IMPORTS)
     add_dependencies(conicast conicast-import)

@@ -57,31 +57,46 @@ static bool read_public_url(cc_access *access)
     return true;
 }
 
+static bool check_token(const char *token, const char *option, cc_error *error)
+{
+    return !token || (*token && strlen(token) <= CC_ACCESS_MOST_TOKEN_BYTES) ||
+           cc_fail(error, "%s must be from 1 to %d bytes long", option, CC_ACCESS_MOST_TOKEN_BYTES);
+}
+
 bool cc_access_init(cc_access *access, const cc_server_options *options, cc_error *error)
 {
-    *access = (cc_access){.token = options->view_token, .public_url = options->public_url};
+    *access = (cc_access){
+        .token = options->view_token, .edit_token = options->edit_token, .public_url = options->public_url};
     read_authority(options->address, &access->listening_site);
-    if (access->token && (!*access->token || strlen(access->token) > CC_ACCESS_MOST_TOKEN_BYTES))
-        return cc_fail(error, "--view-token (CONICAST_VIEW_TOKEN) must be from 1 to %d bytes long",
-                       CC_ACCESS_MOST_TOKEN_BYTES);
+    if (!check_token(options->view_token, "--view-token (CONICAST_VIEW_TOKEN)", error) ||
+        !check_token(options->edit_token, "--edit-token (CONICAST_EDIT_TOKEN)", error))
+        return false;
     return !access->public_url || read_public_url(access) ||
            cc_fail(error,
                    "--public-url (CONICAST_PUBLIC_URL) takes an address such as https://example.org/lab/, "
                    "with no user, query or fragment");
 }
 
-bool cc_access_allows_token(const cc_access *access, const char *token, size_t size_bytes)
+static bool is_secret(const char *secret, const char *token, size_t size_bytes)
 {
-    if (!access->token)
-        return true;
     if (size_bytes > CC_ACCESS_MOST_TOKEN_BYTES)
         return false;
     /* Both are padded to one size, so that the length is hidden too. */
     char given[CC_ACCESS_MOST_TOKEN_BYTES] = {0}, wanted[CC_ACCESS_MOST_TOKEN_BYTES] = {0};
-    size_t wanted_bytes = strlen(access->token);
+    size_t wanted_bytes = strlen(secret);
     memcpy(given, token, size_bytes);
-    memcpy(wanted, access->token, wanted_bytes);
+    memcpy(wanted, secret, wanted_bytes);
     return (CRYPTO_memcmp(given, wanted, sizeof given) | (size_bytes != wanted_bytes)) == 0;
+}
+
+bool cc_access_allows_token(const cc_access *access, const char *token, size_t size_bytes)
+{
+    return !access->token || is_secret(access->token, token, size_bytes);
+}
+
+bool cc_access_allows_editor(const cc_access *access, const char *token, size_t size_bytes)
+{
+    return access->edit_token && is_secret(access->edit_token, token, size_bytes);
 }
 
 static bool is_ip_address(const char *host)

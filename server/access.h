@@ -16,7 +16,7 @@ typedef struct cc_site {
 } cc_site;
 
 typedef struct cc_access {
-    const char *token, *public_url;
+    const char *token, *edit_token, *public_url;
     cc_site public_site, listening_site;
     char prefix[CC_ACCESS_URL_BYTES]; /* the public URL's path, decoded, without its last slash */
 } cc_access;
@@ -26,6 +26,9 @@ bool cc_access_init(cc_access *access, const cc_server_options *options, cc_erro
 
 /* True for anything if there is no view token. The time taken says nothing of how much was right. */
 bool cc_access_allows_token(const cc_access *access, const char *token, size_t size_bytes);
+
+/* Likewise for the edit token, but false for anything if there is none. */
+bool cc_access_allows_editor(const cc_access *access, const char *token, size_t size_bytes);
 
 /* Each takes a header's value, which is empty if the request had none. */
 bool cc_access_allows_host(const cc_access *access, const char *host);

@@ -7,15 +7,21 @@
 #include "formats/formats.h"
 #include "log.h"
 
+cc_position cc_console_position(const cc_error *error)
+{
+    cc_position position = {""};
+    if (error->line && error->column)
+        snprintf(position.text, sizeof position.text, ":%" PRIu32 ":%" PRIu32, error->line, error->column);
+    else if (error->line)
+        snprintf(position.text, sizeof position.text, ":%" PRIu32, error->line);
+    return position;
+}
+
 static void print_located(const char *path, cc_log_level level, const cc_error *error)
 {
-    char position[24] = "";
-    if (error->line && error->column)
-        snprintf(position, sizeof position, ":%" PRIu32 ":%" PRIu32, error->line, error->column);
-    else if (error->line)
-        snprintf(position, sizeof position, ":%" PRIu32, error->line);
-    cc_log_remark(level, level == CC_LOG_ERROR ? "failed" : "loading", "%s%s: %s%s", path, position,
-                  level == CC_LOG_WARNING ? "warning: " : "", error->message);
+    cc_log_remark(level, level == CC_LOG_ERROR ? "failed" : "loading", "%s%s: %s%s", path,
+                  cc_console_position(error).text, level == CC_LOG_WARNING ? "warning: " : "",
+                  error->message);
 }
 
 int cc_console_report(const char *path, const cc_error *error)
@@ -34,16 +40,22 @@ cc_world *cc_console_load_world(const char *path, cc_error *error)
     return cc_world_load(path, &(cc_listener){print_warning, (void *)path}, error);
 }
 
-cc_scene *cc_console_build_scene(const char *path, const cc_world *world, cc_error *error)
+void cc_console_warn_of_empty(const char *path, const cc_scene *scene)
 {
-    cc_scene *scene = cc_scene_build(world, error);
-    const cc_scene_facts *facts = scene ? cc_scene_facts_of(scene) : NULL;
-    if (facts && facts->empty_count) {
+    const cc_scene_facts *facts = cc_scene_facts_of(scene);
+    if (facts->empty_count) {
         cc_error warning;
         cc_fail_at(&warning, facts->first_empty.line, facts->first_empty.column, "%.200s%s",
                    facts->first_empty.message, facts->empty_count > 1 ? ", nor have others" : "");
         print_located(path, CC_LOG_WARNING, &warning);
     }
+}
+
+cc_scene *cc_console_build_scene(const char *path, const cc_world *world, cc_error *error)
+{
+    cc_scene *scene = cc_scene_build(world, error);
+    if (scene)
+        cc_console_warn_of_empty(path, scene);
     return scene;
 }
 

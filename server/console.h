@@ -8,6 +8,16 @@
  * the program's name stands in. */
 int cc_console_report(const char *path, const cc_error *error);
 
+typedef struct cc_position {
+    char text[24];
+} cc_position;
+
+/* ":line:column", or as much of that as is known. */
+cc_position cc_console_position(const cc_error *error);
+
+/* Prints a warning if the cuts of some node leave nothing to draw. */
+void cc_console_warn_of_empty(const char *path, const cc_scene *scene);
+
 /* These print a file's warnings as they come, and leave its error to the caller. NULL on failure. */
 cc_world *cc_console_load_world(const char *path, cc_error *error);
 cc_scene *cc_console_build_scene(const char *path, const cc_world *world, cc_error *error);

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "routes.h"
+#include "api.h"
 
 enum {
     CHUNK_BYTES = 16384,
@@ -13,12 +13,18 @@ enum {
     CLOSE = -1,
 };
 
-static void release(cc_response *answer)
+typedef struct exchange {
+    cc_call *call; /* of the API, until it is answered */
+    cc_response answer;
+} exchange;
+
+static void release(exchange *current)
 {
-    if (!answer)
+    if (!current)
         return;
-    free(answer->owned);
-    answer->owned = NULL;
+    cc_call_end(current->call);
+    free(current->answer.owned);
+    *current = (exchange){0};
 }
 
 static bool write_headers(struct lws *wsi, const cc_response *answer, bool has_body)
@@ -27,7 +33,6 @@ static bool write_headers(struct lws *wsi, const cc_response *answer, bool has_b
         {"cache-control:", "no-cache"},
         {"x-content-type-options:", "nosniff"},
         {answer->header_name, answer->header_value},
-        {"allow:", answer->status == HTTP_STATUS_METHOD_NOT_ALLOWED ? "GET, HEAD" : NULL},
         {"connection:", answer->ends_connection ? "close" : NULL},
     };
     unsigned char buffer[LWS_PRE + CHUNK_BYTES], *start = buffer + LWS_PRE, *at = start,
@@ -44,39 +49,64 @@ static bool write_headers(struct lws *wsi, const cc_response *answer, bool has_b
                      LWS_WRITE_HTTP_HEADERS | (has_body ? 0 : LWS_WRITE_H2_STREAM_END)) >= 0;
 }
 
-static int go_on(struct lws *wsi, cc_response *answer)
+static int go_on(struct lws *wsi, exchange *current)
 {
-    if (answer->body_bytes) {
+    if (current->answer.body_bytes) {
         lws_callback_on_writable(wsi);
         return 0;
     }
-    release(answer);
-    return answer->ends_connection || lws_http_transaction_completed(wsi) ? CLOSE : 0;
+    bool ends_connection = current->answer.ends_connection;
+    release(current);
+    return ends_connection || lws_http_transaction_completed(wsi) ? CLOSE : 0;
 }
 
-static int on_request(struct lws *wsi, cc_response *answer, const char *path)
+static int begin_answer(struct lws *wsi, exchange *current, bool is_head)
 {
-    release(answer);
-    bool is_get = lws_hdr_total_length(wsi, WSI_TOKEN_GET_URI) > 0;
-    if (is_get || lws_hdr_total_length(wsi, WSI_TOKEN_HEAD_URI) > 0) {
-        *answer = cc_routes_answer(wsi, path);
-    } else {
-        /* Closing spares us the request's body. */
-        *answer = cc_response_of_text(HTTP_STATUS_METHOD_NOT_ALLOWED, "");
-        answer->ends_connection = true;
-    }
-    bool has_body = is_get && answer->status != HTTP_STATUS_NOT_MODIFIED && answer->body_bytes;
+    cc_response *answer = &current->answer;
+    bool has_body = !is_head && answer->status != HTTP_STATUS_NOT_MODIFIED && answer->body_bytes;
     if (!write_headers(wsi, answer, has_body))
         return CLOSE;
     if (!has_body)
         answer->body_bytes = 0;
-    return go_on(wsi, answer);
+    return go_on(wsi, current);
 }
 
-static int on_writable(struct lws *wsi, cc_response *answer)
+static int on_request(struct lws *wsi, exchange *current, const char *path)
 {
-    if (!answer || !answer->body_bytes)
+    release(current);
+    cc_response *answer = &current->answer;
+    bool is_head = lws_hdr_total_length(wsi, WSI_TOKEN_HEAD_URI) > 0;
+    const char *api_path = cc_routes_api_path(wsi, path);
+    if (api_path) {
+        if ((current->call = cc_call_begin(wsi, api_path, answer)))
+            return 0;
+    } else if (is_head || lws_hdr_total_length(wsi, WSI_TOKEN_GET_URI) > 0) {
+        *answer = cc_routes_answer(wsi, path);
+    } else {
+        /* Closing spares us the request's body. */
+        *answer = cc_response_of_text(HTTP_STATUS_METHOD_NOT_ALLOWED, "");
+        answer->header_name = "allow:";
+        answer->header_value = "GET, HEAD";
+        answer->ends_connection = true;
+    }
+    return begin_answer(wsi, current, is_head);
+}
+
+static int on_body(const exchange *current, const void *bytes, size_t size_bytes)
+{
+    return !current || !current->call || cc_call_receive(current->call, bytes, size_bytes) ? 0 : CLOSE;
+}
+
+static int on_writable(struct lws *wsi, exchange *current)
+{
+    if (current && current->call && cc_call_take_answer(current->call, &current->answer)) {
+        cc_call_end(current->call);
+        current->call = NULL;
+        return begin_answer(wsi, current, false);
+    }
+    if (!current || !current->answer.body_bytes)
         return 0;
+    cc_response *answer = &current->answer;
     unsigned char buffer[LWS_PRE + CHUNK_BYTES];
     size_t size_bytes = answer->body_bytes < CHUNK_BYTES ? answer->body_bytes : CHUNK_BYTES;
     memcpy(buffer + LWS_PRE, answer->body, size_bytes);
@@ -85,7 +115,7 @@ static int on_writable(struct lws *wsi, cc_response *answer)
     if (lws_write(wsi, buffer + LWS_PRE, size_bytes,
                   answer->body_bytes ? LWS_WRITE_HTTP : LWS_WRITE_HTTP_FINAL) < 0)
         return CLOSE;
-    return go_on(wsi, answer);
+    return go_on(wsi, current);
 }
 
 /* Returns 0 to let the request go ahead. */
@@ -137,6 +167,10 @@ static int on_event(struct lws *wsi, enum lws_callback_reasons reason, void *use
     switch (reason) {
     case LWS_CALLBACK_HTTP:
         return on_request(wsi, user, in);
+    case LWS_CALLBACK_HTTP_BODY:
+        return on_body(user, in, size_bytes);
+    case LWS_CALLBACK_HTTP_BODY_COMPLETION: /* the default would answer by itself */
+        return 0;
     case LWS_CALLBACK_HTTP_WRITEABLE:
         return on_writable(wsi, user);
     case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE:
@@ -160,6 +194,6 @@ struct lws_protocols cc_http_protocol(void)
 {
     return (struct lws_protocols){.name = "http",
                                   .callback = on_event,
-                                  .per_session_data_size = sizeof(cc_response),
+                                  .per_session_data_size = sizeof(exchange),
                                   .tx_packet_size = CHUNK_BYTES};
 }

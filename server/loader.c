@@ -1,118 +1,168 @@
 #include "loader.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "clock.h"
 #include "console.h"
+#include "live/change.h"
+#include "live/strata.h"
 #include "log.h"
+#include "world/figure.h"
 
-static const uint64_t first_progress_ms = 1000, progress_interval_ms = 2000;
+static const uint64_t look_interval_ms = 100;
+static const double first_progress_seconds = 1, progress_interval_seconds = 2;
 
-/* Shared with the thread, which frees it if it finds the load abandoned. */
+/* It may outlast the loader and the options, so only `finish` follows that pointer. */
 typedef struct cc_load {
-    const char *path;
+    cc_editor_job job;
+    cc_loader *loader;
+    const char *path, *clip;
+    bool is_editable;
     atomic_bool is_read;
-    cc_scene *scene;
+    cc_scene *scene, *figure; /* with a NULL scene, `error` applies */
     cc_error error;
-    uv_mutex_t lock;      /* guards the next two */
-    uv_async_t *finished; /* NULL once abandoned */
-    bool is_done;
 } cc_load;
 
-static void free_load(cc_load *load)
+static void replay(void *live, const cc_edit *edit)
 {
+    static const char *const verbs[] = {"PUT", "DELETE", "pose", "play"};
+    cc_error error;
+    if (!cc_live_replay(live, edit, &error))
+        cc_log_event(CC_LOG_WARNING, "skipped", NULL, "the saved %s of \"%s\" does not apply: %s",
+                     verbs[edit->kind], cc_path_excerpt(edit->name, strlen(edit->name)).text, error.message);
+}
+
+/* Each takes over the world. */
+static cc_scene *build_edited(cc_load *load, cc_desk *desk, cc_world *world)
+{
+    cc_live *live = cc_live_create(world, &desk->next_leaf, &load->error);
+    cc_scene *scene = live && (!desk->state || cc_state_read(desk->state, replay, live, &load->error))
+                          ? cc_live_build(live, &load->error)
+                          : NULL;
+    bool is_kept = scene && load->is_editable;
+    cc_live_free(is_kept ? desk->live : live);
+    if (is_kept)
+        desk->live = live;
+    return scene;
+}
+
+static cc_scene *build_whole(cc_load *load, cc_desk *desk, cc_world *world)
+{
+    cc_layer layer;
+    bool is_built = cc_layer_build(&layer, world, world->nodes, &desk->next_leaf, &load->error);
+    cc_world_free(world);
+    if (!is_built)
+        return NULL;
+    cc_scene *scene = cc_scene_join(&layer, 1);
+    cc_scene_free(layer.scene);
+    if (!scene)
+        cc_fail_memory(&load->error);
+    return scene;
+}
+
+static void run_load(cc_editor_job *job, cc_desk *desk)
+{
+    cc_load *load = (cc_load *)job;
+    cc_world *world = cc_console_load_world(load->path, &load->error);
+    atomic_store(&load->is_read, true);
+    if (!world || !cc_world_play(world, load->clip, true, &load->error) ||
+        (world->avatars && !(load->figure = cc_figure_build(world, &load->error)))) {
+        cc_world_free(world);
+        return;
+    }
+    load->scene =
+        load->is_editable || desk->state ? build_edited(load, desk, world) : build_whole(load, desk, world);
+    if (load->scene)
+        cc_console_warn_of_empty(load->path, load->scene);
+}
+
+static void report_reload(const cc_load *load, cc_stage *stage, bool is_shown)
+{
+    if (is_shown) {
+        cc_log_event(CC_LOG_INFO, "reloaded", NULL, "%s", load->path);
+        cc_stage_set_notice(stage, NULL);
+        return;
+    }
+    cc_position position = cc_console_position(&load->error);
+    cc_log_event(CC_LOG_ERROR, "unchanged", NULL, "%s%s: %s", load->path, position.text, load->error.message);
+    char notice[2 * sizeof load->error.message];
+    snprintf(notice, sizeof notice, "%.200s%s: %s", basename(load->path), position.text, load->error.message);
+    cc_stage_set_notice(stage, notice);
+}
+
+static void finish_load(cc_editor_job *job)
+{
+    cc_load *load = (cc_load *)job;
+    cc_loader *loader = load->loader;
+    cc_stage *stage = loader->service->stage;
+    cc_loaded_function *loaded = loader->loaded;
+    loader->load = NULL;
+    loader->loaded = NULL;
+    bool is_shown = load->scene != NULL;
+    if (is_shown) {
+        cc_stage_show(stage, load->scene, load->figure, true);
+        load->scene = load->figure = NULL;
+        is_shown = cc_stage_scene(stage) || cc_fail_memory(&load->error);
+    }
+    if (loaded)
+        loaded(loader->context, is_shown ? NULL : &load->error);
+    else
+        report_reload(load, stage, is_shown);
+}
+
+static void release_load(cc_editor_job *job)
+{
+    cc_load *load = (cc_load *)job;
     cc_scene_free(load->scene);
-    uv_mutex_destroy(&load->lock);
+    cc_scene_free(load->figure);
     free(load);
 }
 
-static void run_load(void *argument)
+static bool begin_load(cc_loader *loader)
 {
-    cc_load *load = argument;
-    cc_world *world = cc_console_load_world(load->path, &load->error);
-    atomic_store(&load->is_read, true);
-    load->scene = world && cc_world_play(world, NULL, true, &load->error)
-                      ? cc_console_build_scene(load->path, world, &load->error)
-                      : NULL;
-    cc_world_free(world);
-
-    uv_mutex_lock(&load->lock);
-    load->is_done = true;
-    bool is_wanted = load->finished != NULL;
-    if (is_wanted)
-        uv_async_send(load->finished);
-    uv_mutex_unlock(&load->lock);
-    if (!is_wanted)
-        free_load(load);
-}
-
-static void show_progress(uv_timer_t *timer)
-{
-    const cc_loader *loader = timer->data;
-    cc_log_remark(CC_LOG_INFO, "loading", "%s: %s (%.0f s)", loader->load->path,
-                  atomic_load(&loader->load->is_read) ? "building the scene" : "reading",
-                  cc_clock_seconds() - loader->start_seconds);
-}
-
-static cc_load *take_load(cc_loader *loader)
-{
-    cc_load *load = loader->load;
-    loader->load = NULL;
-    uv_close((uv_handle_t *)&loader->finished, NULL);
-    uv_close((uv_handle_t *)&loader->progress, NULL);
-    return load;
-}
-
-static void on_finished(uv_async_t *async)
-{
-    cc_loader *loader = async->data;
-    uv_thread_join(&loader->thread);
-    cc_load *load = take_load(loader);
-    cc_scene *scene = load->scene;
-    load->scene = NULL;
-    loader->loaded(loader->context, scene, &load->error);
-    free_load(load);
-}
-
-bool cc_loader_start(cc_loader *loader, uv_loop_t *loop, const char *path, cc_loaded_function *loaded,
-                     void *context, cc_error *error)
-{
-    cc_load *load = calloc(1, sizeof *load);
-    if (!load || uv_mutex_init(&load->lock)) {
-        free(load);
-        return cc_fail_memory(error);
-    }
-    load->path = path;
-    load->finished = &loader->finished;
-    *loader = (cc_loader){.start_seconds = cc_clock_seconds(), .loaded = loaded, .context = context};
-    int status = uv_async_init(loop, &loader->finished, on_finished);
-    if (!status) {
-        loader->load = load;
-        loader->finished.data = loader->progress.data = loader;
-        uv_timer_init(loop, &loader->progress);
-        uv_timer_start(&loader->progress, show_progress, first_progress_ms, progress_interval_ms);
-        status = uv_thread_create(&loader->thread, run_load, load);
-        if (!status)
-            return true;
-        take_load(loader);
-    }
-    free_load(load);
-    return cc_fail(error, "cannot start loading: %s", uv_strerror(status));
-}
-
-void cc_loader_abandon(cc_loader *loader)
-{
-    cc_load *load = loader->load;
+    const cc_server_options *options = loader->service->options;
+    cc_load *load = loader->load = malloc(sizeof *load);
     if (!load)
-        return;
-    uv_mutex_lock(&load->lock);
-    load->finished = NULL;
-    bool is_done = load->is_done;
-    uv_mutex_unlock(&load->lock);
-    pthread_detach(loader->thread);
-    take_load(loader);
-    if (is_done)
-        free_load(load);
+        return false;
+    *load = (cc_load){{run_load, finish_load, release_load, .may_be_abandoned = true},
+                      loader,
+                      options->world_path,
+                      options->clip,
+                      .is_editable = options->edit_token != NULL};
+    loader->start_seconds = cc_clock_seconds();
+    loader->next_progress_seconds = first_progress_seconds;
+    cc_editor_submit(loader->service->editor, &load->job);
+    return true;
+}
+
+static void on_timer(uv_timer_t *timer)
+{
+    cc_loader *loader = timer->data;
+    double seconds = cc_clock_seconds() - loader->start_seconds;
+    if (!loader->load) {
+        if (cc_watcher_look(&loader->watcher) && !begin_load(loader))
+            cc_log_event(CC_LOG_ERROR, "unchanged", NULL, "%s: out of memory", loader->watcher.path);
+    } else if (loader->loaded && seconds >= loader->next_progress_seconds) {
+        loader->next_progress_seconds = seconds + progress_interval_seconds;
+        cc_log_remark(CC_LOG_INFO, "loading", "%s: %s (%.0f s)", loader->load->path,
+                      atomic_load(&loader->load->is_read) ? "building the scene" : "reading", seconds);
+    }
+}
+
+bool cc_loader_start(cc_loader *loader, cc_service *service, cc_loaded_function *loaded, void *context,
+                     cc_error *error)
+{
+    *loader = (cc_loader){service, .watcher = cc_watcher_of(service->options->world_path),
+                          .timer.data = loader, .loaded = loaded, .context = context};
+    uv_timer_init(service->loop, &loader->timer);
+    uv_timer_start(&loader->timer, on_timer, look_interval_ms, look_interval_ms);
+    return begin_load(loader) || cc_fail_memory(error);
+}
+
+void cc_loader_stop(cc_loader *loader)
+{
+    if (loader->service)
+        uv_close((uv_handle_t *)&loader->timer, NULL);
 }

@@ -1,29 +1,29 @@
-/* Loads a world on a thread of its own, and shows progress on standard error if that takes long. */
+/* Loads the world onto the stage, and again whenever its file is saved. The work is done on the editor's
+ * thread, with progress on standard error if it takes long. */
 #ifndef CC_SERVER_LOADER_H
 #define CC_SERVER_LOADER_H
 
-#include <uv.h>
+#include "service.h"
+#include "watcher.h"
 
-#include "world/scene.h"
-
-/* Called once, on the loop thread. It takes over `scene`, which is NULL if `error` applies. */
-typedef void cc_loaded_function(void *context, cc_scene *scene, const cc_error *error);
+/* Called on the loop thread after the first load. `error` is NULL if the world is on the stage. */
+typedef void cc_loaded_function(void *context, const cc_error *error);
 
 typedef struct cc_loader {
+    cc_service *service;
     struct cc_load *load; /* NULL unless one is under way */
-    uv_thread_t thread;
-    uv_async_t finished;
-    uv_timer_t progress;
-    double start_seconds;
-    cc_loaded_function *loaded;
+    cc_watcher watcher;
+    uv_timer_t timer;
+    double start_seconds, next_progress_seconds;
+    cc_loaded_function *loaded; /* NULL once it has been called */
     void *context;
 } cc_loader;
 
-/* `loader` starts zeroed and must last until the loop has run out; `path` until the program ends. */
-bool cc_loader_start(cc_loader *loader, uv_loop_t *loop, const char *path, cc_loaded_function *loaded,
-                     void *context, cc_error *error);
+/* `loader` starts zeroed and must last until the loop has run out. The service has its stage and editor. */
+bool cc_loader_start(cc_loader *loader, cc_service *service, cc_loaded_function *loaded, void *context,
+                     cc_error *error);
 
-/* Gives up a load that is under way, without waiting: its thread discards what it makes. */
-void cc_loader_abandon(cc_loader *loader);
+/* Call it along with cc_editor_stop(), which gives up a load that is under way. */
+void cc_loader_stop(cc_loader *loader);
 
 #endif

@@ -55,12 +55,25 @@ bool cc_request_check_origin(struct lws *wsi)
            refuse_name(wsi, CC_CAUSE_ORIGIN, "Origin", origin);
 }
 
-bool cc_request_check_bearer(struct lws *wsi)
+static const char *bearer_of(struct lws *wsi, char value[CC_REQUEST_HEADER_BYTES])
 {
     static const char scheme[] = "Bearer ";
-    char value[CC_REQUEST_HEADER_BYTES];
     cc_request_header(wsi, WSI_TOKEN_HTTP_AUTHORIZATION, value);
-    const char *token = strncasecmp(value, scheme, strlen(scheme)) ? "" : value + strlen(scheme);
+    return strncasecmp(value, scheme, strlen(scheme)) ? "" : value + strlen(scheme);
+}
+
+bool cc_request_check_bearer(struct lws *wsi)
+{
+    char value[CC_REQUEST_HEADER_BYTES];
+    const char *token = bearer_of(wsi, value);
     return cc_access_allows_token(&cc_request_service(wsi)->access, token, strlen(token)) ||
            refuse(wsi, CC_CAUSE_TOKEN, "a request lacks the view token");
+}
+
+bool cc_request_check_editor(struct lws *wsi)
+{
+    char value[CC_REQUEST_HEADER_BYTES];
+    const char *token = bearer_of(wsi, value);
+    return cc_access_allows_editor(&cc_request_service(wsi)->access, token, strlen(token)) ||
+           refuse(wsi, CC_CAUSE_TOKEN, "a request lacks the edit token");
 }

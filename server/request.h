@@ -24,5 +24,6 @@ cc_peer cc_request_peer(struct lws *wsi);
 bool cc_request_check_host(struct lws *wsi);
 bool cc_request_check_origin(struct lws *wsi);
 bool cc_request_check_bearer(struct lws *wsi);
+bool cc_request_check_editor(struct lws *wsi);
 
 #endif

@@ -125,6 +125,13 @@ static const char *without_prefix(struct lws *wsi, const char *path)
     return has_prefix && !find_route(path) && !find_asset(path) ? path + length : path;
 }
 
+const char *cc_routes_api_path(struct lws *wsi, const char *path)
+{
+    static const char folder[] = "/api/";
+    path = without_prefix(wsi, path);
+    return strncmp(path, folder, strlen(folder)) ? NULL : path + strlen(folder);
+}
+
 /* The page's links are relative, so its address must end with a slash. */
 static cc_response add_last_slash(struct lws *wsi)
 {

@@ -20,6 +20,9 @@ cc_response cc_response_of_text(unsigned status, const char *text);
 /* Answers a GET or a HEAD. */
 cc_response cc_routes_answer(struct lws *wsi, const char *path);
 
+/* What follows "/api/", or NULL if the path is not the API's. */
+const char *cc_routes_api_path(struct lws *wsi, const char *path);
+
 /* The status that refuses a WebSocket, or 0 if it may become a stream. */
 unsigned cc_routes_judge_upgrade(struct lws *wsi);
 

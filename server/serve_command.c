@@ -1,5 +1,6 @@
 #include "commands.h"
 #include "log.h"
+#include "moment.h"
 #include "proto/messages.h"
 #include "server.h"
 
@@ -15,13 +16,19 @@ int cc_command_serve(int count, char **arguments)
                                            .ping_seconds = 20}};
     cc_limits *limits = &server.limits;
     cc_log_format log_format = CC_LOG_TEXT;
+    cc_moment moment = {0};
     const cc_option options[] = {
         cc_world_operand(&server.world_path),
         {"listen", CC_OPTION_TEXT, &server.address, "HOST:PORT",
          .help = "Where to listen; port 0 takes a free one (default: 127.0.0.1:8080)"},
         cc_workers_option(&server.worker_count),
+        cc_clip_option(&moment),
         {"view-token", CC_OPTION_TEXT, &server.view_token, "TEXT",
          .help = "A secret that viewers must have; the printed link carries it"},
+        {"edit-token", CC_OPTION_TEXT, &server.edit_token, "TEXT",
+         .help = "Turn on the API under /api/, for requests that have this secret"},
+        {"state", CC_OPTION_TEXT, &server.state_path, "DIR",
+         .help = "Keep edits in this folder, across reloads and restarts"},
         {"public-url", CC_OPTION_TEXT, &server.public_url, "URL",
          .help = "The address that viewers open, if it has a name or is a proxy's"},
         {"tls-cert", CC_OPTION_TEXT, &server.certificate_path, "FILE",
@@ -52,6 +59,7 @@ int cc_command_serve(int count, char **arguments)
     int status = cc_options_read_with_variables(&command, "CONICAST_", count, arguments);
     if (status != CC_OPTIONS_PROCEED)
         return status;
+    server.clip = moment.clip;
     cc_log_set_format(log_format);
     return cc_server_run(&server);
 }

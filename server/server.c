@@ -44,7 +44,9 @@ static void stop(server *self, int exit_status)
     self->is_stopping = true;
     self->exit_status = exit_status;
     cc_port_close(&self->port);
-    cc_loader_abandon(&self->loader);
+    cc_loader_stop(&self->loader);
+    cc_editor_stop(self->service.editor);
+    self->service.editor = NULL;
     if (self->service.pool)
         cc_pool_stop(self->service.pool);
     if (self->context)
@@ -66,20 +68,15 @@ static void on_accept(void *context, int socket)
     cc_http_adopt(self->host, &self->service, socket);
 }
 
-static void on_loaded(void *context, cc_scene *scene, const cc_error *error)
+static void on_loaded(void *context, const cc_error *error)
 {
     server *self = context;
     const char *path = self->options->world_path;
-    if (!scene) {
+    if (error) {
         stop(self, cc_console_report(path, error));
         return;
     }
-    cc_stage_show(self->service.stage, scene, NULL, true);
-    if (!cc_stage_scene(self->service.stage)) {
-        stop(self, EXIT_FAILURE);
-        return;
-    }
-    const cc_scene_facts *facts = cc_scene_facts_of(scene);
+    const cc_scene_facts *facts = cc_scene_facts_of(cc_stage_scene(self->service.stage));
     cc_log_event(CC_LOG_INFO, "serving", NULL, "%s on %s, %" PRIu64 " worker%s, %s view token",
                  basename(path), self->port.url, self->options->worker_count,
                  self->options->worker_count == 1 ? "" : "s",
@@ -172,13 +169,21 @@ static bool start_service(server *self, cc_error *error)
     return self->service.pool != NULL;
 }
 
+static bool start_editor(server *self, cc_error *error)
+{
+    const char *folder = self->options->state_path;
+    cc_state *state = folder ? cc_state_open(folder, error) : NULL;
+    return (state || !folder) && (self->service.editor = cc_editor_start(&self->loop, state, error));
+}
+
 /* The port comes first, so that one in use is reported before a long load. */
 static bool start(server *self, cc_error *error)
 {
     return cc_port_open(&self->port, &self->loop, self->options->address, self->options->key_path != NULL,
                         on_accept, self, error) &&
            watch_signals(self, error) && start_service(self, error) && start_websockets(self, error) &&
-           cc_loader_start(&self->loader, &self->loop, self->options->world_path, on_loaded, self, error);
+           start_editor(self, error) &&
+           cc_loader_start(&self->loader, &self->service, on_loaded, self, error);
 }
 
 int cc_server_run(const cc_server_options *options)

@@ -14,7 +14,8 @@ typedef struct cc_limits {
 typedef struct cc_server_options {
     const char *world_path;
     const char *address; /* HOST:PORT */
-    const char *view_token, *public_url, *trusted_proxies;
+    const char *clip, *state_path;
+    const char *view_token, *edit_token, *public_url, *trusted_proxies;
     const char *certificate_path, *key_path;
     uint64_t worker_count;
     cc_limits limits;

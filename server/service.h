@@ -4,6 +4,7 @@
 
 #include "access.h"
 #include "census.h"
+#include "editor.h"
 #include "metrics.h"
 #include "pool.h"
 #include "proto/decode.h"
@@ -20,6 +21,7 @@ typedef struct cc_service {
     cc_mesh_cache *cache;
     cc_wire_decoder *decoder;
     cc_stage *stage;
+    cc_editor *editor; /* NULL once the server is stopping */
 } cc_service;
 
 #endif

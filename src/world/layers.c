@@ -44,6 +44,9 @@ static int compare_layers(const void *first, const void *second)
 static void add_facts(cc_scene_facts *sum, const cc_scene_facts *part)
 {
     sum->shape_count += part->shape_count;
+    if (!sum->empty_count && part->empty_count)
+        sum->first_empty = part->first_empty;
+    sum->empty_count += part->empty_count;
     sum->mover_count += part->mover_count;
     sum->is_bounded &= part->is_bounded;
     sum->bounds = cc_box_union(&sum->bounds, &part->bounds);

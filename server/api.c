@@ -1,0 +1,294 @@
+#include "api.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "formats/document.h"
+
+enum { MOST_BODY_BYTES = 4 << 20, MOST_JOBS = 256, STATUS_CREATED = 201 };
+
+typedef struct operation {
+    const char *path; /* with a name after it, if it ends with a slash */
+    const char *allowed;
+    int method;
+    bool is_edit;
+    cc_edit_kind kind;
+} operation;
+
+struct cc_call {
+    cc_editor_job job;
+    struct lws *wsi; /* NULL once the client has gone */
+    cc_service *service;
+    bool is_with_editor, is_answered;
+    size_t announced_bytes;
+
+    /* The editor's thread has these while the call is with it. */
+    const operation *operation;
+    cc_bytes body;
+    double seconds;
+    cc_scene *snapshot;
+    cc_response answer;
+    char name[];
+};
+
+static cc_response response_of_json(unsigned status, cc_bytes json, bool is_whole)
+{
+    cc_response answer = cc_response_of_text(status, "{\"error\": \"out of memory\"}\n");
+    answer.content_type = "application/json";
+    answer.owned = json.items;
+    if (is_whole) {
+        answer.body = (const unsigned char *)json.items;
+        answer.body_bytes = json.count;
+    }
+    return answer;
+}
+
+static cc_response response_of_error(unsigned status, cc_error cause)
+{
+    /* A message may have been cut short within a character, or may quote a URL. */
+    const char *end = cause.message + strlen(cause.message);
+    for (const char *fault; (fault = cc_utf8_find_fault((cc_text){cause.message, end}));)
+        cause.message[fault - cause.message] = '?';
+    cc_error error;
+    cc_document document = {.error = &error};
+    cc_bytes json = {0};
+    cc_document_open(&document, CC_VALUE_MAP);
+    cc_document_put_text(&document, "error", cause.message);
+    cc_document_put_unusual(&document, "line", cause.line, 0);
+    cc_document_put_unusual(&document, "column", cause.column, 0);
+    bool is_whole = cc_document_close(&document) && cc_json_write(document.values.items, &json, &error);
+    cc_document_free(&document);
+    return response_of_json(status, json, is_whole);
+}
+
+static bool keep(void *state, const cc_edit *edit, cc_error *error)
+{
+    return !state || cc_state_keep(state, edit, error);
+}
+
+static void run_call(cc_editor_job *job, cc_desk *desk)
+{
+    static const unsigned statuses[] = {
+        [CC_OUTCOME_DONE] = HTTP_STATUS_OK,
+        [CC_OUTCOME_ADDED] = STATUS_CREATED,
+        [CC_OUTCOME_INVALID] = HTTP_STATUS_BAD_REQUEST,
+        [CC_OUTCOME_MISSING] = HTTP_STATUS_NOT_FOUND,
+        [CC_OUTCOME_AMBIGUOUS] = HTTP_STATUS_CONFLICT,
+        [CC_OUTCOME_FAILED] = HTTP_STATUS_INTERNAL_SERVER_ERROR,
+    };
+    cc_call *call = (cc_call *)job;
+    cc_error error = {0};
+    cc_bytes json = {0};
+    cc_outcome outcome;
+    if (call->operation->is_edit) {
+        const char *body = call->body.count ? call->body.items : "";
+        const cc_edit edit = {
+            call->operation->kind, call->name, {body, body + call->body.count}, .seconds = call->seconds};
+        outcome = cc_live_edit(desk->live, &edit, (cc_keeper){keep, desk->state}, &call->snapshot, &error);
+    } else {
+        outcome = cc_live_write(desk->live, *call->name ? call->name : NULL, &json, &error);
+    }
+    if (!cc_outcome_is_success(outcome)) {
+        free(json.items);
+        call->answer = response_of_error(statuses[outcome], error);
+    } else if (call->operation->is_edit) {
+        call->answer = cc_response_of_text(statuses[outcome],
+                                           desk->state ? "{\"saved\": true}\n" : "{\"saved\": false}\n");
+        call->answer.content_type = "application/json";
+    } else {
+        call->answer = response_of_json(statuses[outcome], json, true);
+    }
+}
+
+static void announce_answer(cc_call *call)
+{
+    call->is_answered = true;
+    if (!call->wsi)
+        return;
+    lws_set_timeout(call->wsi, PENDING_TIMEOUT_HTTP_CONTENT,
+                    (int)call->service->options->limits.handshake_seconds);
+    lws_callback_on_writable(call->wsi);
+}
+
+static void finish_call(cc_editor_job *job)
+{
+    cc_call *call = (cc_call *)job;
+    if (call->snapshot)
+        cc_stage_show(call->service->stage, call->snapshot, NULL, false);
+    call->snapshot = NULL;
+    announce_answer(call);
+}
+
+static void free_if_unused(cc_call *call)
+{
+    if (call->wsi || call->is_with_editor)
+        return;
+    cc_scene_free(call->snapshot);
+    free(call->answer.owned);
+    free(call->body.items);
+    free(call);
+}
+
+static void release_call(cc_editor_job *job)
+{
+    cc_call *call = (cc_call *)job;
+    call->is_with_editor = false;
+    free_if_unused(call);
+}
+
+static void submit(cc_call *call)
+{
+    cc_editor *editor = call->service->editor;
+    if (!editor || cc_editor_job_count(editor) >= MOST_JOBS) {
+        call->answer = response_of_error(HTTP_STATUS_SERVICE_UNAVAILABLE,
+                                         (cc_error){.message = "too many requests are waiting; try again"});
+        announce_answer(call);
+        return;
+    }
+    lws_set_timeout(call->wsi, NO_PENDING_TIMEOUT, 0); /* it may wait behind a long reload */
+    call->seconds = cc_stage_world_seconds(call->service->stage);
+    call->is_with_editor = true;
+    cc_editor_submit(editor, &call->job);
+}
+
+/* The one for the method, or else any for the path, or NULL. */
+static const operation *find_operation(const char *path, int method)
+{
+    static const operation operations[] = {
+        {"world", "GET", .method = LWSHUMETH_GET},
+        {"nodes/", "GET, PUT, DELETE", .method = LWSHUMETH_GET},
+        {"nodes/", "GET, PUT, DELETE", LWSHUMETH_PUT, true, CC_EDIT_PUT},
+        {"nodes/", "GET, PUT, DELETE", LWSHUMETH_DELETE, true, CC_EDIT_DELETE},
+        {"pose", "POST", LWSHUMETH_POST, true, CC_EDIT_POSE},
+        {"play", "POST", LWSHUMETH_POST, true, CC_EDIT_PLAY},
+    };
+    const operation *found = NULL;
+    for (const operation *one = operations; one < operations + sizeof operations / sizeof *operations;
+         one++) {
+        size_t length = strlen(one->path);
+        if (!strncmp(path, one->path, length) && (one->path[length - 1] == '/') == (path[length] != '\0') &&
+            (!found || one->method == method))
+            found = one;
+    }
+    return found;
+}
+
+static cc_call *refuse(cc_response *refusal, unsigned status, const char *cause)
+{
+    cc_error error;
+    cc_fail(&error, "%s", cause);
+    *refusal = response_of_error(status, error);
+    refusal->ends_connection = true; /* which spares us the body */
+    return NULL;
+}
+
+static bool check_access(struct lws *wsi, cc_response *refusal)
+{
+    const cc_service *service = cc_request_service(wsi);
+    if (!cc_request_check_host(wsi))
+        return refuse(refusal, HTTP_STATUS_FORBIDDEN,
+                      "this server does not know that name; start it with --public-url");
+    if (!service->options->edit_token)
+        return refuse(refusal, HTTP_STATUS_FORBIDDEN, "edits are off; start the server with --edit-token");
+    if (!cc_request_check_editor(wsi)) {
+        refuse(refusal, HTTP_STATUS_UNAUTHORIZED, "send the edit token as \"Authorization: Bearer TOKEN\"");
+        refusal->header_name = "www-authenticate:";
+        refusal->header_value = "Bearer";
+        return false;
+    }
+    return cc_stage_scene(service->stage) ||
+           refuse(refusal, HTTP_STATUS_SERVICE_UNAVAILABLE, "the world is loading");
+}
+
+static bool read_length(struct lws *wsi, const operation *asked, size_t *size_bytes, cc_response *refusal)
+{
+    char value[CC_REQUEST_HEADER_BYTES];
+    cc_request_header(wsi, WSI_TOKEN_HTTP_CONTENT_LENGTH, value);
+    *size_bytes = strtoul(value, NULL, 10);
+    bool takes_body = asked->is_edit && asked->kind != CC_EDIT_DELETE;
+    if (lws_hdr_total_length(wsi, WSI_TOKEN_HTTP_TRANSFER_ENCODING) || value[strspn(value, "0123456789")] ||
+        (takes_body && !*value))
+        return refuse(refusal, HTTP_STATUS_LENGTH_REQUIRED, "send the body whole, with a Content-Length");
+    if (*size_bytes > MOST_BODY_BYTES)
+        return refuse(refusal, HTTP_STATUS_REQ_ENTITY_TOO_LARGE, "the body is too large: the limit is 4 MiB");
+    return takes_body == (*size_bytes > 0) ||
+           refuse(refusal, HTTP_STATUS_BAD_REQUEST,
+                  takes_body ? "the body is empty" : "this request takes no body");
+}
+
+/* Without this, curl waits a second before it sends a large body. */
+static void invite_body(struct lws *wsi)
+{
+    static const char line[] = "HTTP/1.1 100 Continue\r\n\r\n";
+    unsigned char buffer[LWS_PRE + sizeof line];
+    memcpy(buffer + LWS_PRE, line, sizeof line);
+    if (lws_hdr_total_length(wsi, WSI_TOKEN_HTTP_EXPECT))
+        lws_write(wsi, buffer + LWS_PRE, sizeof line - 1, LWS_WRITE_HTTP_HEADERS);
+}
+
+cc_call *cc_call_begin(struct lws *wsi, const char *path, cc_response *refusal)
+{
+    char *uri;
+    int uri_length, method = lws_http_get_uri_and_method(wsi, &uri, &uri_length);
+    const operation *asked = find_operation(path, method);
+    size_t size_bytes;
+    if (!check_access(wsi, refusal))
+        return NULL;
+    if (!asked)
+        return refuse(refusal, HTTP_STATUS_NOT_FOUND,
+                      "the API has /api/nodes/NAME, /api/pose, /api/play and /api/world");
+    if (asked->method != method) {
+        refuse(refusal, HTTP_STATUS_METHOD_NOT_ALLOWED, "this path does not take that method");
+        refusal->header_name = "allow:";
+        refusal->header_value = asked->allowed;
+        return NULL;
+    }
+    if (!read_length(wsi, asked, &size_bytes, refusal))
+        return NULL;
+    const char *name = path + strlen(asked->path);
+    cc_call *call = malloc(sizeof *call + strlen(name) + 1);
+    if (!call)
+        return refuse(refusal, HTTP_STATUS_SERVICE_UNAVAILABLE, "out of memory");
+    *call = (cc_call){{run_call, finish_call, .release = release_call},
+                      wsi,
+                      cc_request_service(wsi),
+                      .announced_bytes = size_bytes,
+                      .operation = asked};
+    memcpy(call->name, name, strlen(name) + 1);
+    if (size_bytes)
+        invite_body(wsi);
+    else
+        submit(call);
+    return call;
+}
+
+bool cc_call_receive(cc_call *call, const void *bytes, size_t size_bytes)
+{
+    if (!size_bytes)
+        return true;
+    if (size_bytes > call->announced_bytes - call->body.count)
+        return false;
+    cc_bytes_add(&call->body, bytes, size_bytes);
+    if (call->body.is_short)
+        return false;
+    if (call->body.count == call->announced_bytes)
+        submit(call);
+    return true;
+}
+
+bool cc_call_take_answer(cc_call *call, cc_response *answer)
+{
+    if (!call->is_answered)
+        return false;
+    *answer = call->answer;
+    call->answer.owned = NULL;
+    return true;
+}
+
+void cc_call_end(cc_call *call)
+{
+    if (!call)
+        return;
+    call->wsi = NULL;
+    free_if_unused(call);
+}

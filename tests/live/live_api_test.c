@@ -1,0 +1,220 @@
+/* The API and reloading, against the real program. */
+#include "calls.h"
+
+static program serve_yard(void)
+{
+    write_text("world.yaml", yard);
+    return serve_editable(NULL);
+}
+
+TEST(nodes_are_read_replaced_added_and_deleted)
+{
+    program server = serve_yard();
+    assert_true(json_number(get(&server, "nodes/ann/head"), "radius") == 0.25);
+    call(&server, "PUT", "nodes/ann/head", "{\"sphere\": {\"radius\": 3}, \"material\": \"oak\"}", 200);
+    assert_true(json_number(get(&server, "nodes/ann"), "radius") == 3);
+    assert_true(json_number(get(&server, "nodes/bob/head"), "radius") == 0.5);
+    call(&server, "PUT", "nodes/hat/red%20plume", BALL, 201);
+    assert_contains(get(&server, "nodes/bob/hat"), "\"red plume\"");
+    call(&server, "PUT", "nodes/moon", BALL, 201);
+    call(&server, "DELETE", "nodes/bob", "", 200);
+    call(&server, "GET", "nodes/red%20plume", "", 404);
+    assert_contains(get(&server, "nodes/head"), "\"oak\"");
+
+    write_text("saved.json", get(&server, "world"));
+    program info = CONICAST("info", "saved.json", "--json");
+    assert_true(json_number(info.out, "shapes") == 2);
+    stop_server(&server, SIGTERM);
+}
+
+TEST(a_refused_edit_gives_the_cause_and_changes_nothing)
+{
+    const struct {
+        const char *method, *path, *body;
+        int status;
+        const char *cause;
+    } refusals[] = {
+        {"PUT", "nodes/head", BALL, 409, "bob/head"},
+        {"DELETE", "nodes/cat", "", 404, "no node"},
+        {"PUT", "nodes/cat/tail", BALL, 404, "cat"},
+        {"PUT", "nodes/ann", "{\"sphere\": ", 400, "\"line\""},
+        {"PUT", "nodes/ann", "{\"children\": [{}, {\"sphere\": {\"radius\": -2}}]}", 400, "positive"},
+        {"PUT", "nodes/ann", "{\"material\": \"oka\"}", 400, "unknown material"},
+        {"PUT", "nodes/ann", "{\"include\": \"world.yaml\"}", 400, "cannot name files"},
+        {"PUT", "nodes/ann", "{\"name\": \"amy\"}", 400, "amy"},
+        {"PUT", "nodes/ann", "{\"union\": [{\"use\": \"dancer\"}]}", 400, "inside"},
+        {"PUT", "nodes/ann", "{\"sphere\": {\"radius\": 1}, \"translate\": [1e90, 0, 0]}", 400, "too large"},
+        {"PUT", "nodes/ann", "{\"name\": \"\xff\"}", 400, "UTF-8"},
+        {"PUT", "nodes/%ff", BALL, 400, "UTF-8"},
+        {"PUT", "nodes/ann", "", 400, "empty"},
+        {"POST", "pose", "{\"node\": \"ann\", \"pose\": {\"hat\": {\"scale\": 2}}}", 400, "names no node"},
+        {"POST", "play", "{\"node\": \"ann\", \"play\": \"jig\"}", 400, "unknown clip"},
+        {"POST", "play", "{\"play\": \"nod\"}", 400, "node"},
+        {"POST", "world", BALL, 405, "method"},
+        {"GET", "other", "", 404, "/api/world"},
+    };
+    program server = serve_yard();
+    char *before = strdup(get(&server, "world"));
+    for (size_t i = 0; i < sizeof refusals / sizeof *refusals; i++) {
+        const char *answer =
+            call(&server, refusals[i].method, refusals[i].path, refusals[i].body, refusals[i].status);
+        assert_contains(answer, refusals[i].cause);
+    }
+    assert_string_equal(get(&server, "world"), before);
+    free(before);
+    stop_server(&server, SIGTERM);
+}
+
+static void assert_head_refused(const program *server, const char *headers, int status)
+{
+    int peer = connect_to(server->port);
+    dprintf(peer, "PUT /api/nodes/a HTTP/1.1\r\n%s\r\n", headers);
+    const char *answer = receive_answer(peer, status);
+    assert_contains(answer, "\"error\"");
+    close(peer);
+}
+
+TEST(the_api_needs_its_token_and_a_body_of_known_size)
+{
+    program server = SERVE_BALL("--view-token=sesame");
+    assert_contains(call(&server, "GET", "world", "", 403), "--edit-token");
+    stop_server(&server, SIGTERM);
+    server = serve_yard();
+    assert_head_refused(&server, LOCAL_HOST, 401);
+    assert_head_refused(&server, LOCAL_HOST "Authorization: Bearer sesam\r\n", 401);
+    assert_head_refused(&server, EDITOR, 411);
+    assert_head_refused(&server, EDITOR "Transfer-Encoding: chunked\r\n", 411);
+    assert_head_refused(&server, EDITOR "Content-Length: 4194305\r\n", 413);
+    stop_server(&server, SIGTERM);
+}
+
+TEST(a_client_may_hang_up_at_any_point_or_stay_for_more)
+{
+    program server = serve_yard();
+    for (int i = 0; i < 20; i++) {
+        int peer = connect_to(server.port);
+        if (i % 2)
+            send_call(peer, "PUT", "nodes/whole", BALL);
+        else
+            dprintf(peer, "PUT /api/nodes/half HTTP/1.1\r\n" EDITOR "Content-Length: 9\r\n\r\n{}");
+        close(peer);
+    }
+    int peer = connect_to(server.port);
+    const char *head = exchange_heads(peer, "PUT /api/nodes/moon HTTP/1.1\r\n" EDITOR
+                                            "Expect: 100-continue\r\nContent-Length: 2\r\n\r\n");
+    assert_contains(head, " 100 ");
+    send_bytes(peer, "{}", 2);
+    receive_answer(peer, 201);
+    send_call(peer, "DELETE", "nodes/moon", "");
+    receive_answer(peer, 200);
+    send_call(peer, "GET", "nodes/half", "");
+    receive_answer(peer, 404);
+    send_call(peer, "PUT", "nodes/last", BALL);
+    stop_server(&server, SIGTERM);
+    close(peer);
+}
+
+TEST(a_play_starts_now_and_fades_from_the_last_and_a_pose_stays_on_top)
+{
+    program server = serve_yard();
+    call(&server, "POST", "play", "{\"node\": \"ann\", \"play\": {\"clip\": \"nod\", \"speed\": 3}}", 200);
+    double first = json_number(get(&server, "nodes/ann"), "start");
+    assert_true(first > 0);
+    call(&server, "POST", "pose", "{\"node\": \"ann\", \"pose\": {\"head\": {\"scale\": 2}}}", 200);
+    call(&server, "POST", "play", "{\"node\": \"ann\", \"play\": {\"clip\": \"bow\", \"fade\": 1}}", 200);
+    const char *ann = get(&server, "nodes/ann");
+    assert_true(json_number(ann, "start") > first && json_number(ann, "scale") == 2);
+    assert_contains(ann, "\"from\"");
+    assert_true(json_number(strstr(ann, "\"from\""), "start") == first && json_number(ann, "speed") == 3);
+    call(&server, "POST", "play", "{\"node\": \"ann\", \"play\": null}", 200);
+    call(&server, "POST", "pose", "{\"node\": \"ann\", \"pose\": null}", 200);
+    ann = get(&server, "nodes/ann");
+    assert_false(strstr(ann, "play") || strstr(ann, "pose"));
+    stop_server(&server, SIGTERM);
+}
+
+/* Skips other messages, until a change has come and the view is finished. Returns the batches' size. */
+static size_t receive_change(int viewer)
+{
+    for (size_t batch_bytes = 0;;) {
+        reply next = receive_reply(viewer);
+        if (strcmp(next.type, "update") != 0)
+            continue;
+        batch_bytes += next.batch_bytes;
+        send_number(viewer, "ack", "update", next.number);
+        if (next.finished && batch_bytes)
+            return batch_bytes;
+    }
+}
+
+/* More balls than one layer holds, with one of them at the given height. */
+static void save_field(double height)
+{
+    static char text[1 << 18];
+    char *end = stpcpy(text, "nodes:\n");
+    for (int i = 0; i < 50 * 50; i++)
+        end += sprintf(end, "- {name: b%d, sphere: {radius: 0.4}, translate: [%d, %d, %g]}\n", i, i % 50 - 25,
+                       i / 50 - 25, i == 1275 ? height : 0);
+    save_by_rename(text);
+}
+
+TEST(a_viewer_gets_only_the_difference_of_an_edit_or_a_reload)
+{
+    save_field(0);
+    program server = serve_editable(NULL);
+    int viewer = open_greeted_stream(server.port);
+    send_sized_camera(viewer, 1, 50, 1000, 1000);
+    size_t whole_bytes = receive_change(viewer);
+    call(&server, "PUT", "nodes/b1275", "{\"sphere\": {\"radius\": 0.4}, \"translate\": [0, 0, 1]}", 200);
+    size_t edit_bytes = receive_change(viewer);
+    assert_in_range(edit_bytes, 1, whole_bytes / 20);
+    save_field(2);
+    size_t reload_bytes = receive_change(viewer);
+    assert_in_range(reload_bytes, 1, whole_bytes / 20);
+    close(viewer);
+    stop_server(&server, SIGTERM);
+}
+
+static void await_notice(int viewer)
+{
+    while (strcmp(receive_reply(viewer).type, "notice") != 0) {
+    }
+}
+
+TEST(a_broken_save_keeps_the_last_good_world)
+{
+    program server = serve_yard();
+    int viewer = open_greeted_stream(server.port);
+    write_text("world.yaml", "nodes:\n- {sphere: {radius: -1}}\n");
+    await_output(&server, server.err, "world.yaml:2:21: radius must be positive");
+    await_notice(viewer);
+    get(&server, "nodes/ann");
+    save_by_rename("nodes: [{name: cat}]");
+    await_notice(viewer);
+    get(&server, "nodes/cat");
+    call(&server, "GET", "nodes/ann", "", 404);
+    close(viewer);
+    stop_server(&server, SIGTERM);
+}
+
+TEST(an_unknown_clip_stops_the_server)
+{
+    write_text("world.yaml", yard);
+    program server = CONICAST("serve", "world.yaml", "--listen=127.0.0.1:0", "--clip=jig");
+    assert_refused(&server, "no clip \"jig\"");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(nodes_are_read_replaced_added_and_deleted),
+        cmocka_unit_test(a_refused_edit_gives_the_cause_and_changes_nothing),
+        cmocka_unit_test(the_api_needs_its_token_and_a_body_of_known_size),
+        cmocka_unit_test(a_client_may_hang_up_at_any_point_or_stay_for_more),
+        cmocka_unit_test(a_play_starts_now_and_fades_from_the_last_and_a_pose_stays_on_top),
+        cmocka_unit_test(a_viewer_gets_only_the_difference_of_an_edit_or_a_reload),
+        cmocka_unit_test(a_broken_save_keeps_the_last_good_world),
+        cmocka_unit_test(an_unknown_clip_stops_the_server),
+    };
+    return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
+}
