@@ -1,0 +1,122 @@
+openapi: 3.1.0
+info:
+  title: conicast
+  version: "1"
+  description: Edits to a running world. The server must have --edit-token. api.md gives the rules.
+servers:
+  - url: http://127.0.0.1:8080
+security:
+  - editToken: []
+paths:
+  /api/nodes/{name}:
+    parameters:
+      - name: name
+        in: path
+        required: true
+        description: A node's name, or a path of names joined by "/", which may be sent as %2F.
+        schema: {type: string, minLength: 1}
+    get:
+      operationId: getNode
+      summary: Read a node, with all below it
+      responses:
+        "200":
+          description: The node.
+          content:
+            application/json:
+              schema: {$ref: "world.schema.json#/definitions/node"}
+        default: {$ref: "#/components/responses/Refused"}
+    put:
+      operationId: putNode
+      summary: Replace a node, or add it
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "world.schema.json#/definitions/node"}
+            example: {sphere: {radius: 0.5}, translate: [0, 0, 3]}
+      responses:
+        "200": {$ref: "#/components/responses/Applied"}
+        "201": {$ref: "#/components/responses/Applied"}
+        default: {$ref: "#/components/responses/Refused"}
+    delete:
+      operationId: deleteNode
+      summary: Remove a node, with all below it
+      responses:
+        "200": {$ref: "#/components/responses/Applied"}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/pose:
+    post:
+      operationId: pose
+      summary: Replace a node's pose, or clear it with null
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [node, pose]
+              properties:
+                node: {type: string, minLength: 1}
+                pose: {$ref: "world.schema.json#/definitions/node/properties/pose"}
+            example: {node: dancer, pose: {head: {rotate: [0, 0, 30]}}}
+      responses:
+        "200": {$ref: "#/components/responses/Applied"}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/play:
+    post:
+      operationId: play
+      summary: Start a clip on a node, or stop it with null
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [node, play]
+              properties:
+                node: {type: string, minLength: 1}
+                play: {$ref: "world.schema.json#/definitions/node/properties/play"}
+            example: {node: dancer, play: {clip: wave, fade: 0.3}}
+      responses:
+        "200": {$ref: "#/components/responses/Applied"}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/world:
+    get:
+      operationId: getWorld
+      summary: Read the world as it is now
+      responses:
+        "200":
+          description: A world file.
+          content:
+            application/json:
+              schema: {$ref: world.schema.json}
+        default: {$ref: "#/components/responses/Refused"}
+components:
+  securitySchemes:
+    editToken: {type: http, scheme: bearer}
+  responses:
+    Applied:
+      description: The edit is applied. The status is 201 if it added a node.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [saved]
+            properties:
+              saved: {type: boolean, description: "Whether it is on the disk, as it is with --state."}
+    Refused:
+      description: >
+        Nothing has changed. 400: a bad body. 401: a missing or wrong token. 403: edits are off, or an unknown Host.
+        404: no such node. 409: an ambiguous name. 411: no Content-Length. 413: a body over 4 MiB.
+        500: the edit could not be saved. 503: the world is loading, or too many requests are waiting.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [error]
+            properties:
+              error: {type: string, description: The cause.}
+              line: {type: integer, description: "In the body, from 1."}
+              column: {type: integer}
