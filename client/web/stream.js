@@ -144,7 +144,7 @@ export class Stream {
         // Not left to the next frame, which a background tab never draws.
         this.connection.send({ type: 'ack', update: number });
         // What a finished view is sent as it plays does not make it unfinished.
-        const isPlayingOn = this.isFinished && this.playback.clock.isRunning;
+        const isPlayingOn = this.isFinished && this.playback.clock.isRunning && time !== undefined;
         this.isFinished = finished && camera === this.#cameraId && !this.#isCameraDue;
         // Until a new connection has something to show, the last one's picture stays.
         const isNews = batch || (this.#held.triangles === 0 ? finished : update.paused);

@@ -9,8 +9,8 @@ import { test } from 'node:test';
 import { PNG } from 'pngjs';
 
 import { openWorld, picture, SIZE, until } from './support/browser.js';
-import { assertDisc, countDifferences, discRadius } from './support/checks.js';
-import { BALL, ROOT, serve, writeWorld } from './support/server.js';
+import { assertDisc, countDifferences, countPixels, discRadius, hueOf } from './support/checks.js';
+import { BALL, resaveWorld, ROOT, saveByRename, serve, writeWorld } from './support/server.js';
 
 const PROGRAM = resolve(ROOT, process.env.CONICAST_BIN ?? 'build/bin', 'conicast-view');
 const DEMO = join(ROOT, 'examples/courtyard.yaml');
@@ -108,4 +108,16 @@ test('the window reconnects to a server that comes back', async (t) => {
     await until(() => viewer.log.includes(': reconnecting: cannot connect'));
     await serve(t, world, new URL(url).port);
     await until(() => viewer.log.endsWith(': connected\n'));
+});
+
+test('the window outlasts a save, and prints the error in a broken one', async (t) => {
+    const world = writeWorld(t, [BALL]);
+    const { url } = await serve(t, world);
+    const viewer = start(t, [url], { SDL_VIDEODRIVER: 'offscreen' });
+    await until(() => viewer.log.endsWith(': connected\n'));
+    const good = resaveWorld(world, { nodes: [{ sphere: { radius: 0.5 }, material: 'blue' }] });
+    await until(async () => countPixels(await screenshot(t, [url]), (color) => hueOf(color) === 'blue') > 0);
+    saveByRename(world, good.replace('"sphere"', '"spere"'));
+    await until(() => /says: .*spere/.test(viewer.log));
+    assert.doesNotMatch(viewer.log, /reconnecting|disconnected/);
 });

@@ -1,7 +1,7 @@
 // Runs the real `conicast serve` for the length of a test.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -29,6 +29,19 @@ export function writeWorld(t, nodes, camera = HOME, clips = undefined) {
     };
     writeFileSync(path, JSON.stringify({ ...world, camera, clips, nodes }));
     return path;
+}
+
+/** As many editors save. */
+export function saveByRename(path, text) {
+    writeFileSync(`${path}.new`, text);
+    renameSync(`${path}.new`, path);
+}
+
+/** Saves a world from `writeWorld` with some of its keys replaced. Returns the new text. */
+export function resaveWorld(path, changes) {
+    const text = JSON.stringify({ ...JSON.parse(readFileSync(path, 'utf8')), ...changes });
+    saveByRename(path, text);
+    return text;
 }
 
 /** Resolves to `{url, stop}` once the world can stream. */
