@@ -16,6 +16,7 @@ enum {
 typedef struct exchange {
     cc_call *call; /* of the API, until it is answered */
     cc_response answer;
+    bool has_whole_body;
 } exchange;
 
 static void release(exchange *current)
@@ -71,6 +72,13 @@ static int begin_answer(struct lws *wsi, exchange *current, bool is_head)
     return go_on(wsi, current);
 }
 
+static bool announces_body(struct lws *wsi)
+{
+    char value[CC_REQUEST_HEADER_BYTES];
+    cc_request_header(wsi, WSI_TOKEN_HTTP_CONTENT_LENGTH, value);
+    return value[strspn(value, "0")] != '\0';
+}
+
 static int on_request(struct lws *wsi, exchange *current, const char *path)
 {
     release(current);
@@ -82,6 +90,8 @@ static int on_request(struct lws *wsi, exchange *current, const char *path)
             return 0;
     } else if (is_head || lws_hdr_total_length(wsi, WSI_TOKEN_GET_URI) > 0) {
         *answer = cc_routes_answer(wsi, path);
+        /* libwebsockets can loop for ever while it skips a body. */
+        answer->ends_connection |= announces_body(wsi);
     } else {
         /* Closing spares us the request's body. */
         *answer = cc_response_of_text(HTTP_STATUS_METHOD_NOT_ALLOWED, "");
@@ -95,6 +105,16 @@ static int on_request(struct lws *wsi, exchange *current, const char *path)
 static int on_body(const exchange *current, const void *bytes, size_t size_bytes)
 {
     return !current || !current->call || cc_call_receive(current->call, bytes, size_bytes) ? 0 : CLOSE;
+}
+
+/* If more follows a body before it is answered, libwebsockets reports its end again and again, without ever
+ * returning to the loop. */
+static int on_body_end(exchange *current)
+{
+    if (!current || current->has_whole_body)
+        return CLOSE;
+    current->has_whole_body = true;
+    return 0;
 }
 
 static int on_writable(struct lws *wsi, exchange *current)
@@ -170,7 +190,7 @@ static int on_event(struct lws *wsi, enum lws_callback_reasons reason, void *use
     case LWS_CALLBACK_HTTP_BODY:
         return on_body(user, in, size_bytes);
     case LWS_CALLBACK_HTTP_BODY_COMPLETION: /* the default would answer by itself */
-        return 0;
+        return on_body_end(user);
     case LWS_CALLBACK_HTTP_WRITEABLE:
         return on_writable(wsi, user);
     case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE:

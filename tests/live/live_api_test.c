@@ -114,6 +114,27 @@ TEST(a_client_may_hang_up_at_any_point_or_stay_for_more)
     close(peer);
 }
 
+TEST(requests_sent_without_waiting_cannot_hold_up_the_server)
+{
+    const char *const requests[] = {
+        "PUT /api/nodes/a HTTP/1.1\r\n" EDITOR "Content-Length: 2\r\n\r\n{}",
+        "PUT /api/nodes/a HTTP/1.1\r\n" LOCAL_HOST "Content-Length: 2\r\n\r\n{}",
+        "GET /api/world HTTP/1.1\r\n" EDITOR "\r\n",
+        "GET /healthz HTTP/1.1\r\n" LOCAL_HOST "Content-Length: 2\r\n\r\n{}",
+        "HEAD /healthz HTTP/1.1\r\n" LOCAL_HOST "Content-Length: 2\r\n\r\n{}",
+    };
+    enum { KINDS = sizeof requests / sizeof *requests };
+    program server = serve_yard();
+    for (int i = 0; i < KINDS * KINDS; i++) {
+        int peer = connect_to(server.port);
+        dprintf(peer, "%s%s%s", requests[i / KINDS], requests[i % KINDS], requests[i % KINDS]);
+        for (int turn = 0; turn < 3; turn++)
+            get(&server, "nodes/ann");
+        close(peer);
+    }
+    stop_server(&server, SIGTERM);
+}
+
 TEST(a_play_starts_now_and_fades_from_the_last_and_a_pose_stays_on_top)
 {
     program server = serve_yard();
@@ -211,6 +232,7 @@ int main(void)
         cmocka_unit_test(a_refused_edit_gives_the_cause_and_changes_nothing),
         cmocka_unit_test(the_api_needs_its_token_and_a_body_of_known_size),
         cmocka_unit_test(a_client_may_hang_up_at_any_point_or_stay_for_more),
+        cmocka_unit_test(requests_sent_without_waiting_cannot_hold_up_the_server),
         cmocka_unit_test(a_play_starts_now_and_fades_from_the_last_and_a_pose_stays_on_top),
         cmocka_unit_test(a_viewer_gets_only_the_difference_of_an_edit_or_a_reload),
         cmocka_unit_test(a_broken_save_keeps_the_last_good_world),
