@@ -47,7 +47,10 @@ export class App {
             status,
         });
         const { playback } = this.#stream;
-        this.#stage = new Stage(canvas, gl, sources, playback.clock, { resize: () => this.#sendView(), status });
+        this.#stage = new Stage(canvas, gl, sources, playback.clock, {
+            resize: () => this.#sendView(),
+            status,
+        });
         this.#player = new Player(playback, (mode, seconds) => this.#setClock(mode, seconds));
     }
 

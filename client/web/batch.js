@@ -240,7 +240,8 @@ function readKeys(from) {
         const start = end;
         end += lengths[i];
         const ticks = allTicks.subarray(start, end);
-        if (ticks.some((tick, key) => key > 0 && tick <= ticks[key - 1])) throw new Error('"ticks" must rise');
+        if (ticks.some((tick, key) => key > 0 && tick <= ticks[key - 1]))
+            throw new Error('"ticks" must rise');
         return { frame, channel, ticks, values: values.subarray(start * width, end * width) };
     });
 }

@@ -40,7 +40,8 @@ export class Clock {
         this.#lastHeard = seconds;
         // A busy link only ever delays, so the quickest update and the quickest ping are the truest.
         const trip = Math.min(...this.#samples.map((each) => each.trip));
-        this.#target = Math.max(...this.#samples.map((each) => each.ahead)) + (trip < Infinity ? trip / 2 : 0);
+        this.#target =
+            Math.max(...this.#samples.map((each) => each.ahead)) + (trip < Infinity ? trip / 2 : 0);
         if (isFresh || Math.abs(this.#target - this.#offset) > JUMP_SECONDS) {
             this.#offset = this.#target;
             this.#readMs = arrivedMs;

@@ -37,7 +37,8 @@ export class Frame {
     pose(tick) {
         const { translation, rotation, scale, matrix } = this;
         const parent = this.#parent;
-        const changes = Number(translation.seek(tick)) + Number(rotation.seek(tick)) + Number(scale.seek(tick));
+        const changes =
+            Number(translation.seek(tick)) + Number(rotation.seek(tick)) + Number(scale.seek(tick));
         this.#hasMoved = changes > 0 || this.#isNew || (parent !== undefined && parent.#hasMoved);
         this.#isNew = false;
         if (!this.#hasMoved) return false;

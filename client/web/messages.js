@@ -110,7 +110,10 @@ export async function readMessage(bytes) {
                 number: fields.integer('number', 1, Number.MAX_SAFE_INTEGER),
                 camera: fields.integer('camera', 0),
                 finished: fields.flag('finished'),
-                ...(fields.has('time') && { time: readSeconds(fields, 'time'), paused: fields.flag('paused') }),
+                ...(fields.has('time') && {
+                    time: readSeconds(fields, 'time'),
+                    paused: fields.flag('paused'),
+                }),
                 batch: fields.has('batch') ? decodeBatch(await inflate(fields.bytes('batch'))) : null,
             };
         case 'pong':

@@ -50,7 +50,8 @@ class FloatTexture {
     update(table, changed) {
         const gl = this.#gl;
         const { floats, perRow } = this.#shape;
-        const [texels, storage, format] = floats === 1 ? [1, gl.R32F, gl.RED] : [floats / 4, gl.RGBA32F, gl.RGBA];
+        const [texels, storage, format] =
+            floats === 1 ? [1, gl.R32F, gl.RED] : [floats / 4, gl.RGBA32F, gl.RGBA];
         const rows = table.length / (floats * perRow);
         if (rows !== this.#rows) {
             this.dispose();
@@ -73,7 +74,18 @@ class FloatTexture {
             const width = texels * (ends[row] - start);
             const offset = floats * (row * perRow + start);
             if (width > 0)
-                gl.texSubImage2D(gl.TEXTURE_2D, 0, texels * start, row, width, 1, format, gl.FLOAT, table, offset);
+                gl.texSubImage2D(
+                    gl.TEXTURE_2D,
+                    0,
+                    texels * start,
+                    row,
+                    width,
+                    1,
+                    format,
+                    gl.FLOAT,
+                    table,
+                    offset,
+                );
         });
     }
 
@@ -103,7 +115,17 @@ export class Tables {
             texels.set([...color, 0, 255 * metal, 255 * gloss, 255 * glow], 8 * i);
         });
         this.#materials = createTexture(gl, TEXTURE_UNITS.materials, gl.RGBA8, MATERIAL_ROW_TEXELS, rows);
-        gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, MATERIAL_ROW_TEXELS, rows, gl.RGBA, gl.UNSIGNED_BYTE, texels);
+        gl.texSubImage2D(
+            gl.TEXTURE_2D,
+            0,
+            0,
+            0,
+            MATERIAL_ROW_TEXELS,
+            rows,
+            gl.RGBA,
+            gl.UNSIGNED_BYTE,
+            texels,
+        );
     }
 
     /** @param {Held} held @param {number[]} changed placement ids */

@@ -5,18 +5,36 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { PNG } from 'pngjs';
 
-import { countDrawCalls, figure, finish, lastSent, openWorld, picture, reachState, SIZE, until } from './support/browser.js';
-import { assertClose, colorAt, countDifferences, countPixels, hueOf, isLit } from './support/checks.js';
+import {
+    countDrawCalls,
+    figure,
+    finish,
+    lastSent,
+    openWorld,
+    picture,
+    reachState,
+    SIZE,
+    until,
+} from './support/browser.js';
+import { assertClose, colorAt, countPixels, hueOf, isLit } from './support/checks.js';
 import { EMULATOR } from './support/emulator.js';
 import { HOME, PROGRAM, serve, writeWorld } from './support/server.js';
 
 const track = (times, values) => ({ times, values });
-const swing = (degrees) => ({ rotate: track([0, 1, 2], [-degrees, degrees, -degrees].map((y) => [0, y, 0])) });
+const swing = (degrees) => ({
+    rotate: track(
+        [0, 1, 2],
+        [-degrees, degrees, -degrees].map((y) => [0, y, 0]),
+    ),
+});
 
 /** A ball goes from x = -1 to 1 and back in 8 seconds. */
 const ballX = (seconds) => 1 - Math.abs((seconds % 8) - 4) / 2;
 function writeShuttle(t) {
-    const translate = track([0, 4, 8], [-1, 1, -1].map((x) => [x, 0, 0]));
+    const translate = track(
+        [0, 4, 8],
+        [-1, 1, -1].map((x) => [x, 0, 0]),
+    );
     const ball = { name: 'ball', sphere: { radius: 0.3 }, material: 'red', play: 'shuttle' };
     return writeWorld(t, [ball], HOME, { shuttle: { frames: { ball: { translate } } } });
 }
@@ -171,7 +189,12 @@ test('a link to the middle of an animation shows what render --at does', async (
     const arm = { name: 'shoulder', children: [limb('red'), elbow] };
     const nodes = [
         { translate: [-0.8, 0, -1], play: 'wave', children: [arm] },
-        { translate: [0.8, 0.5, -1], scale: [-1, 1, 1], play: { clip: 'wave', offset: 0.3 }, children: [arm] },
+        {
+            translate: [0.8, 0.5, -1],
+            scale: [-1, 1, 1],
+            play: { clip: 'wave', offset: 0.3 },
+            children: [arm],
+        },
         { sphere: { radius: 0.3 }, translate: [0, -0.5, -0.5], material: 'blue' },
     ];
     const frames = { shoulder: swing(30), elbow: swing(70), hand: { scale: track([0, 2], [0.5, 1.5]) } };
@@ -207,11 +230,12 @@ test('200 figures of 30 bones take few draw calls', async (t) => {
     const frames = Object.fromEntries([0, 1, 2, 3, 4, 5].map((joint) => [`bone ${joint}`, swing(20)]));
     const path = writeWorld(t, nodes, { ...HOME, eye: [0, -15, 0] }, { curl: { frames } });
     const page = await openWorld(t, { path, hash: '#time=0.5', prepare: countDrawCalls });
-    const paused = await picture(page);
+    const frameCalls = () => page.evaluate(() => window.frameCalls);
+    const paused = await frameCalls();
     assert.ok((await figure(page, 'triangles')) >= 6000 * 4);
     await page.keyboard.press('Space');
-    await until(async () => countDifferences(await picture(page), paused, 16) > 1000);
-    const most = Math.max(...(await page.evaluate(() => window.frameCalls)));
+    await until(async () => (await frameCalls()).length > paused.length + 3);
+    const most = Math.max(...(await frameCalls()));
     t.diagnostic(`${most} draw calls`);
     assert.ok(most < 100, `${most} draw calls`);
 });

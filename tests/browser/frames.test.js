@@ -48,7 +48,10 @@ test('a placement in a frame looks like one placed there', async (t) => {
             { id: 2, base },
             { id: 3, parent: 2 },
         ];
-        await page.show({ frames, keys: [ramp(2, 'scale', [1, 1, 1], [1, -1, 1])], place: [tile(3)] }, PAUSED);
+        await page.show(
+            { frames, keys: [ramp(2, 'scale', [1, 1, 1], [1, -1, 1])], place: [tile(3)] },
+            PAUSED,
+        );
         assert.equal(countPixels(await picture(page), isLit), 0);
         await page.show({}, { time: 1.5, paused: true });
         assert.ok(countPixels(await picture(page), isLit) > 3000);
@@ -67,7 +70,10 @@ test('the page draws only while something held moves', async (t) => {
         });
     const slide = (tick, x) => [{ ...ramp(1, 'translation', [0, 0, 0], [x, 0, 0]), ticks: [0, tick] }];
 
-    await page.show({ meshes: [square(0)], frames: [{ id: 1 }], keys: slide(1e6, 1), place: [tile(1)] }, { time: 0 });
+    await page.show(
+        { meshes: [square(0)], frames: [{ id: 1 }], keys: slide(1e6, 1), place: [tile(1)] },
+        { time: 0 },
+    );
     assert.equal(await drawnInTenFrames(), 10);
     await page.show({}, PAUSED);
     assert.equal(await drawnInTenFrames(), 0);
@@ -75,7 +81,10 @@ test('the page draws only while something held moves', async (t) => {
     await page.show({ keys: slide(50, 1) }, { time: 5 });
     await drawnInTenFrames();
     const [count, time] = [await drawn(), await page.textContent('#time')];
-    await page.show({ keys: [{ frame: 1, channel: 'translation', ticks: [1e6], values: [[1, 0, 0]] }] }, { time: 6 });
+    await page.show(
+        { keys: [{ frame: 1, channel: 'translation', ticks: [1e6], values: [[1, 0, 0]] }] },
+        { time: 6 },
+    );
     await until(async () => (await page.textContent('#time')) !== time);
     await drawnInTenFrames();
     assert.equal(await drawn(), count);

@@ -100,7 +100,13 @@ test('updates that were already on their way do not undo a pause', () => {
 });
 
 test('times are shown to a hundredth, and a link with a bad one has none', () => {
-    assert.deepEqual([0, 59.999, 65.25, 7265.25].map(formatTime), ['0:00.00', '1:00.00', '1:05.25', '2:01:05.25']);
+    assert.deepEqual([0, 59.999, 65.25, 7265.25].map(formatTime), [
+        '0:00.00',
+        '1:00.00',
+        '1:05.25',
+        '2:01:05.25',
+    ]);
     assert.deepEqual(['#time=0', '#eye=1,2,3&time=1e+2'].map(timeOf), [0, 100]);
-    for (const hash of ['', '#time=', '#time=-1', '#time=soon', '#time=2e9']) assert.equal(timeOf(hash), null);
+    for (const hash of ['', '#time=', '#time=-1', '#time=soon', '#time=2e9'])
+        assert.equal(timeOf(hash), null);
 });
