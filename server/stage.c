@@ -28,7 +28,8 @@ cc_stage *cc_stage_create(uv_loop_t *loop, const char *file_name, size_t headroo
     if (!stage)
         return NULL;
     /* The world's layers keep to the lower half of the leaf numbers. */
-    *stage = (cc_stage){file_name, .welcome.headroom = headroom_bytes, .scratch.headroom = headroom_bytes, .next_leaf = UINT64_C(1) << 63};
+    *stage = (cc_stage){file_name, .welcome.headroom = headroom_bytes, .scratch.headroom = headroom_bytes,
+                        .next_leaf = UINT64_C(1) << 63};
     uv_timer_init(loop, &stage->round);
     stage->round.data = stage;
     return stage;
@@ -85,7 +86,8 @@ static void on_round(uv_timer_t *timer)
 
 static void keep_rounds_going(cc_stage *stage)
 {
-    if (stage->figure && !uv_is_active((uv_handle_t *)&stage->round) && !uv_is_closing((uv_handle_t *)&stage->round))
+    if (stage->figure && !uv_is_active((uv_handle_t *)&stage->round) &&
+        !uv_is_closing((uv_handle_t *)&stage->round))
         uv_timer_start(&stage->round, on_round, ROUND_MS, ROUND_MS);
 }
 
@@ -104,8 +106,10 @@ static void change_figure(cc_stage *stage, cc_scene *figure)
 
 void cc_stage_show(cc_stage *stage, cc_scene *scene, cc_scene *figure, bool is_reload)
 {
-    const cc_scene_facts *facts = cc_scene_facts_of(scene), *old = stage->scene ? cc_scene_facts_of(stage->scene) : NULL;
-    size_t material_count = facts->material_count > stage->material_count ? facts->material_count : stage->material_count;
+    const cc_scene_facts *facts = cc_scene_facts_of(scene),
+                         *old = stage->scene ? cc_scene_facts_of(stage->scene) : NULL;
+    size_t material_count =
+        facts->material_count > stage->material_count ? facts->material_count : stage->material_count;
     if (!cc_translate_welcome(facts, stage->file_name, material_count, &stage->scratch)) {
         cc_log_event(CC_LOG_WARNING, "unchanged", NULL, "%s", CC_OUT_OF_MEMORY_REASON);
         cc_scene_free(scene);
@@ -116,7 +120,8 @@ void cc_stage_show(cc_stage *stage, cc_scene *scene, cc_scene *figure, bool is_r
     stage->scratch = stage->welcome;
     stage->welcome = welcome;
     stage->material_count = material_count;
-    bool has_new_welcome = is_reload || !old || old->duration != facts->duration || !old->mover_count != !facts->mover_count;
+    bool has_new_welcome =
+        is_reload || !old || old->duration != facts->duration || !old->mover_count != !facts->mover_count;
     if (!old)
         stage->epoch_seconds = cc_clock_seconds();
     cc_scene_free(stage->scene);
@@ -146,7 +151,14 @@ cc_visitor *cc_stage_join(cc_stage *stage, cc_wire_text name, void (*on_news)(vo
     cc_visitor *visitor = malloc(sizeof *visitor);
     if (!visitor)
         return NULL;
-    *visitor = (cc_visitor){stage, stage->first, on_news, context, .owes_layers = true, .owes_welcome = true, .owes_notice = stage->notice[0] != '\0', .walked_seconds = -INFINITY};
+    *visitor = (cc_visitor){stage,
+                            stage->first,
+                            on_news,
+                            context,
+                            .owes_layers = true,
+                            .owes_welcome = true,
+                            .owes_notice = stage->notice[0] != '\0',
+                            .walked_seconds = -INFINITY};
     stage->arrivals++;
     if (name.size)
         cc_wire_copy_text(visitor->name, sizeof visitor->name, name);
@@ -198,7 +210,8 @@ size_t cc_visitor_take_layers(cc_visitor *visitor, cc_layer layers[CC_MOST_STAGE
 {
     layers[0] = (cc_layer){cc_scene_retain(visitor->stage->scene), 0};
     for (size_t i = 0; i < visitor->shown_count; i++)
-        layers[1 + i] = (cc_layer){cc_scene_retain(visitor->shown[i]->layer.scene), visitor->shown[i]->layer.first_leaf};
+        layers[1 + i] =
+            (cc_layer){cc_scene_retain(visitor->shown[i]->layer.scene), visitor->shown[i]->layer.first_leaf};
     visitor->owes_layers = false;
     return 1 + visitor->shown_count;
 }
@@ -213,7 +226,8 @@ cc_wire_buffer *cc_visitor_take_message(cc_visitor *visitor)
     }
     if (visitor->owes_notice) {
         visitor->owes_notice = false;
-        is_written = cc_wire_encode(&(cc_wire_message){CC_WIRE_NOTICE, .notice = cc_wire_text_of(stage->notice)}, &stage->scratch);
+        is_written = cc_wire_encode(
+            &(cc_wire_message){CC_WIRE_NOTICE, .notice = cc_wire_text_of(stage->notice)}, &stage->scratch);
     } else if (visitor->owes_labels) {
         visitor->owes_labels = false;
         is_written = cc_visitor_write_labels(visitor, stage->figure, &stage->scratch);

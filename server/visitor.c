@@ -17,11 +17,16 @@ void cc_visitor_steer(cc_visitor *visitor, const cc_scene *figure, double world_
     if (has_travelled)
         visitor->walked_seconds = world_seconds;
     bool is_walking = !is_new && world_seconds < visitor->walked_seconds + coast_seconds;
-    visitor->has_changed = visitor->has_camera && (is_new || has_travelled || !cc_is_same(camera->look, stride->to.look) || is_walking != stride->is_walking);
+    visitor->has_changed =
+        visitor->has_camera && (is_new || has_travelled || !cc_is_same(camera->look, stride->to.look) ||
+                                is_walking != stride->is_walking);
     if (!visitor->has_changed)
         return;
-    double gait_seconds = is_new ? -1 : is_walking == stride->is_walking ? stride->gait_seconds : world_seconds;
-    *stride = (cc_stride){is_new ? *camera : stride->to, *camera, world_seconds, world_seconds + glide_seconds, is_walking, gait_seconds};
+    double gait_seconds = is_new                             ? -1
+                          : is_walking == stride->is_walking ? stride->gait_seconds
+                                                             : world_seconds;
+    *stride = (cc_stride){is_new ? *camera : stride->to, *camera,    world_seconds,
+                          world_seconds + glide_seconds, is_walking, gait_seconds};
     /* Short of memory, the figure stays where it was. */
     cc_scene *steered = cc_figure_steer(figure, stride);
     if (steered) {
@@ -58,7 +63,8 @@ bool cc_visitor_look_around(cc_visitor *visitor, const cc_visitor *first, const 
     }
     bool has_changed = count != visitor->shown_count;
     for (size_t i = 0; i < count; i++)
-        has_changed = has_changed || nearest[i]->has_changed || !is_among(nearest[i], visitor->shown, visitor->shown_count);
+        has_changed = has_changed || nearest[i]->has_changed ||
+                      !is_among(nearest[i], visitor->shown, visitor->shown_count);
     for (size_t i = 0; i < count; i++)
         visitor->shown[i] = nearest[i];
     visitor->shown_count = count;
@@ -70,8 +76,11 @@ bool cc_visitor_write_labels(const cc_visitor *visitor, const cc_scene *figure, 
     cc_wire_visitor labels[CC_MOST_SHOWN_VISITORS];
     for (size_t i = 0; i < visitor->shown_count; i++) {
         const cc_scene_facts *facts = cc_scene_facts_of(figure);
-        cc_vec over_head = cc_add_scaled(visitor->shown[i]->stride.to.eye, cc_unit(facts->up), facts->bounds.high.z + 0.05 * height_of(figure));
-        labels[i] = (cc_wire_visitor){cc_wire_text_of(visitor->shown[i]->name), {over_head.x, over_head.y, over_head.z}};
+        cc_vec over_head = cc_add_scaled(visitor->shown[i]->stride.to.eye, cc_unit(facts->up),
+                                         facts->bounds.high.z + 0.05 * height_of(figure));
+        labels[i] = (cc_wire_visitor){cc_wire_text_of(visitor->shown[i]->name),
+                                      {over_head.x, over_head.y, over_head.z}};
     }
-    return cc_wire_encode(&(cc_wire_message){CC_WIRE_VISITORS, .visitors = {labels, visitor->shown_count}}, out);
+    return cc_wire_encode(&(cc_wire_message){CC_WIRE_VISITORS, .visitors = {labels, visitor->shown_count}},
+                          out);
 }

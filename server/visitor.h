@@ -23,7 +23,8 @@ struct cc_visitor {
 };
 
 /* Sends its figure after its camera, and sets `has_changed` if that needed a new variant. */
-void cc_visitor_steer(cc_visitor *visitor, const cc_scene *figure, double world_seconds, double glide_seconds);
+void cc_visitor_steer(cc_visitor *visitor, const cc_scene *figure, double world_seconds,
+                      double glide_seconds);
 
 /* Chooses whom it sees among all from `first` on. True if that, or any of their figures, has changed. */
 bool cc_visitor_look_around(cc_visitor *visitor, const cc_visitor *first, const cc_scene *figure);

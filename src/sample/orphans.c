@@ -41,6 +41,39 @@ static uint64_t content_of(const cc_leaf *leaf)
                          sizeof leaf->mover_from_shape);
 }
 
+/* Goes through the layers that `other` lacks. With NULL `strangers` it notes their leaves' contents, and
+ * otherwise it takes in the leaves whose contents are not noted. False if that would be slow, or memory runs
+ * out. */
+static bool survey(const cc_scene *scene, const cc_scene *other, cc_map *contents, cc_box *strangers)
+{
+    uint64_t budget = 1 << 14;
+    for (size_t i = 0; i < layer_count_of(scene); i++) {
+        cc_layer layer = layer_of(scene, i);
+        for (uint64_t number = 0;
+             number < cc_scene_leaf_count(layer.scene) && (number || !has_layer(other, layer)); number++) {
+            cc_leaf leaf = cc_scene_leaf(layer.scene, number);
+            if (leaf.is_moving || budget-- == 0 ||
+                (!strangers && !cc_map_put(contents, content_of(&leaf), 0)))
+                return false;
+            cc_box box = cc_box_mapped(&leaf.shape->bounds, &leaf.world_from_shape);
+            if (strangers && cc_map_get(contents, content_of(&leaf)) == CC_NONE)
+                *strangers = cc_box_union(strangers, &box);
+        }
+    }
+    return true;
+}
+
+cc_box cc_scenes_difference(const cc_scene *old, const cc_scene *next)
+{
+    cc_map before = {0}, after = {0};
+    cc_box box = CC_NOWHERE;
+    bool is_known = survey(old, next, &before, NULL) && survey(next, old, &after, NULL) &&
+                    survey(old, next, &after, &box) && survey(next, old, &before, &box);
+    cc_map_free(&before);
+    cc_map_free(&after);
+    return is_known ? box : CC_EVERYWHERE;
+}
+
 static bool adopt_into(cc_patches *patches, cc_map *orphan_of_content, cc_layer layer)
 {
     uint64_t count = layer.scene->still->leaf_count;

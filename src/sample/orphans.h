@@ -8,6 +8,10 @@
 /* Whether the two have the same leaves under the same numbers. */
 bool cc_scenes_share_leaves(const cc_scene *one, const cc_scene *other);
 
+/* A box around all leaves that only one of the two has, by content. It is everywhere if they are many, or
+ * move. */
+cc_box cc_scenes_difference(const cc_scene *old, const cc_scene *next);
+
 /* Also forgets the wants. False when memory runs out. */
 bool cc_orphans_gather(cc_patches *patches, const cc_scene *old, const cc_scene *next);
 

@@ -48,6 +48,31 @@ bool cc_pass_begin(cc_pass *pass, const cc_sight *sight, double sparseness, uint
     return cover(&plan, -sight->margin, -sight->margin, spacing);
 }
 
+void cc_pass_narrow(cc_pass *pass, const cc_box *box)
+{
+    const cc_lens *lens = &pass->sight.lens;
+    cc_box screen = CC_NOWHERE;
+    for (int i = 0; i < 8 && !cc_box_is_empty(box); i++) {
+        cc_vec corner = cc_sub(cc_vec_of((i & 1 ? box->low : box->high).x, (i & 2 ? box->low : box->high).y,
+                                         (i & 4 ? box->low : box->high).z),
+                               lens->eye);
+        double scale = 1 / (cc_dot(corner, lens->forward) * lens->pixel);
+        if (!(scale > 0 && scale < INFINITY))
+            return;
+        cc_box_include(&screen, cc_vec_of(cc_dot(corner, lens->right) * scale + 0.5 * lens->width,
+                                          cc_dot(corner, lens->down) * scale + 0.5 * lens->height, 0));
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < pass->grids.count; i++) {
+        cc_grid grid = pass->grids.items[i];
+        if (grid.x <= screen.high.x && grid.y <= screen.high.y &&
+            grid.x + grid.columns * grid.spacing >= screen.low.x &&
+            grid.y + grid.rows * grid.spacing >= screen.low.y)
+            pass->grids.items[kept++] = grid;
+    }
+    pass->grids.count = kept;
+}
+
 bool cc_pass_note(cc_pass *pass, cc_sighting seen)
 {
     uint32_t index = cc_map_get(&pass->sighting_of_leaf, seen.leaf);

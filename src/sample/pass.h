@@ -28,6 +28,9 @@ bool cc_pass_trace_next(cc_pass *pass, cc_tracer *tracer, const cc_scene *scene,
 
 bool cc_pass_note(cc_pass *pass, cc_sighting seen); /* merges it with any other of its leaf */
 
+/* Leaves out the blocks of a pass just begun that cannot see into a box of the world. */
+void cc_pass_narrow(cc_pass *pass, const cc_box *box);
+
 static inline bool cc_pass_is_done(const cc_pass *pass)
 {
     return pass->grids_done == pass->grids.count;

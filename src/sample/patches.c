@@ -37,6 +37,8 @@ static int rank_of(cc_patches *patches, const cc_sighting *seen)
     }
     cc_piece *piece = &patches->held->pieces.items[first];
     piece->last_seen = patches->pass_number;
+    if (patches->is_partial)
+        return NO_RANK;
     if (is_split(patches->held, first))
         return rank_of_effect(sqrt((double)seen->area));
     /* A coarse level is wrong along its outline only. */

@@ -21,6 +21,7 @@ typedef struct cc_patches {
 
     cc_sight sight;
     bool sharpens, has_stand_in;
+    bool is_partial;                          /* the pass saw too little of a held leaf to judge its level */
     uint32_t pass_number, first_pass_of_view; /* what was seen since the second is never dropped for room */
     CC_LIST(cc_sighting) wants;               /* most visible first */
     size_t wants_done;

@@ -19,9 +19,15 @@ static const double patches_share = 0.75;
 /* Placement ids are below 2^24, and each placement counts as 96 bytes. */
 static const int64_t most_bytes = 96LL << 23;
 
+/* A run of edits must not keep the rest of the view waiting for ever. */
+enum { MOST_GLANCES = 8 };
+
 struct cc_viewer {
     const cc_scene *scene, *next_scene;
     bool are_leaves_new; /* since the last pass began */
+    cc_box changed_box;  /* where they are */
+    bool is_glancing;    /* this pass looks there alone, so that an edit shows sooner */
+    int glances;         /* since the last whole pass */
     bool has_settings, are_settings_new;
     cc_view_settings settings;
     cc_motion motion;
@@ -126,7 +132,11 @@ static bool take_next_scene(cc_viewer *viewer)
     cc_rigs_change_scene(&viewer->rigs, old, viewer->scene);
     bool is_same = cc_scenes_share_leaves(old, viewer->scene),
          is_done = is_same || cc_orphans_gather(&viewer->patches, old, viewer->scene);
-    viewer->are_leaves_new |= !is_same;
+    if (!is_same) {
+        cc_box box = cc_scenes_difference(old, viewer->scene);
+        viewer->changed_box = viewer->are_leaves_new ? cc_box_union(&box, &viewer->changed_box) : box;
+        viewer->are_leaves_new = true;
+    }
     cc_scene_free(old);
     return is_done;
 }
@@ -222,6 +232,9 @@ static bool pose_scene(cc_viewer *viewer, const cc_step_input *input)
 static bool begin_pass(cc_viewer *viewer, const cc_step_input *input)
 {
     viewer->is_reviewing = viewer->is_finished && !viewer->is_view_new && !viewer->are_leaves_new;
+    viewer->is_glancing = viewer->are_leaves_new && !viewer->is_view_new && viewer->glances < MOST_GLANCES &&
+                          viewer->settings.mesh != CC_MESH_VIEW &&
+                          (cc_box_is_empty(&viewer->changed_box) || cc_box_is_finite(&viewer->changed_box));
     /* New leaves are looked for in full, even if the camera has not moved. */
     if (viewer->are_leaves_new)
         viewer->rest_passes = 0;
@@ -235,7 +248,8 @@ static bool begin_pass(cc_viewer *viewer, const cc_step_input *input)
     cc_sight sight = cc_sight_of(&view, &viewer->settings, is_resting);
     uint32_t shift =
         is_resting && !viewer->is_reviewing ? (uint32_t)viewer->rest_passes : viewer->patches.pass_number;
-    viewer->rest_passes = is_resting ? viewer->rest_passes + !viewer->is_reviewing : 0;
+    viewer->rest_passes =
+        is_resting ? viewer->rest_passes + !(viewer->is_reviewing || viewer->is_glancing) : 0;
     viewer->pass_view_id = view.id;
     viewer->next_pass_seconds = input->now_seconds + pass_interval_seconds;
     viewer->is_view_new = viewer->is_finished = false;
@@ -243,6 +257,8 @@ static bool begin_pass(cc_viewer *viewer, const cc_step_input *input)
     double sparseness = viewer->is_reviewing ? review_sparseness : is_resting ? 1 : moving_sparseness;
     if (!pose_scene(viewer, input) || !cc_pass_begin(&viewer->pass, &sight, sparseness, shift))
         return false;
+    if (viewer->is_glancing)
+        cc_pass_narrow(&viewer->pass, &viewer->changed_box);
     if (viewer->settings.mesh == CC_MESH_VIEW)
         viewer->pass.grids_done = viewer->pass.grids.count;
     return true;
@@ -258,16 +274,19 @@ static bool continue_pass(cc_viewer *viewer, const slice *turn)
             return false;
     }
     viewer->is_tracing = false;
+    viewer->glances = viewer->is_glancing ? viewer->glances + 1 : 0;
     viewer->is_view_mesh_stale =
         viewer->rest_passes == 0 || viewer->rest_passes >= rest_passes_wanted(viewer);
     viewer->clearance = INFINITY;
     for (size_t i = 0; i < pass->sightings.count; i++)
         viewer->clearance = cc_min(viewer->clearance, pass->sightings.items[i].depth);
+    viewer->patches.is_partial = viewer->is_glancing;
     viewer->patches.sharpens = viewer->settings.sharpen;
     viewer->patches.has_stand_in = viewer->settings.mesh == CC_MESH_AUTO;
     cc_orphans_drop(&viewer->patches, &turn->workspace->journal);
     cc_rigs_follow_pass(&viewer->rigs, pass, &viewer->patches, &turn->workspace->journal);
-    return cc_patches_plan(&viewer->patches, pass, viewer->rest_passes <= 1 || viewer->is_reviewing);
+    return cc_patches_plan(&viewer->patches, pass,
+                           !viewer->is_glancing && (viewer->rest_passes <= 1 || viewer->is_reviewing));
 }
 
 /* Runs before anything is added to the journal, and the update that follows meets the new budget. */
@@ -353,6 +372,11 @@ static double wake_seconds(const cc_viewer *viewer, double now)
 
 static bool work(cc_viewer *viewer, slice *turn, bool *has_news)
 {
+    if (viewer->next_scene && viewer->rest_passes > 0 && viewer->glances < MOST_GLANCES &&
+        !cc_scenes_share_leaves(viewer->scene, viewer->next_scene)) {
+        viewer->glances += viewer->is_tracing;
+        viewer->is_tracing = false;
+    }
     if (viewer->next_scene && !viewer->is_tracing && !take_next_scene(viewer))
         return false;
     /* A full pass gives way to a camera that moves again; a sparse one always finishes, or none would. */

@@ -52,6 +52,24 @@ TEST(only_the_leaves_that_changed_are_sent)
     cc_scene_free(ground.scene);
 }
 
+TEST(an_edit_is_found_by_a_glance_at_where_it_is)
+{
+    const char *format = "nodes: [{sphere: {radius: 0.2}, translate: [%d, 0, 1]}, {box: {size: [1, 1, 1]}, "
+                         "translate: [-3, 0, 1]}]";
+    cc_layer ground = layer_of(scene_of("nodes: [{plane: {}}]"));
+    client *c = open_client(joined(ground, layer_of(scene_of(format, 2))), UNIFORM, 640, 480);
+    look_from(c, V(0, -10, 3), V(0, 0, 1), 45);
+    change_scene(c, joined(ground, layer_of(scene_of(format, 3))));
+    c->seconds += 1;
+    c->rays = 0;
+    while (!step(c).has_update)
+        continue;
+    assert_at_most((double)c->rays, 640 * 480 / 8.0);
+    assert_int_equal(judge_view(c, 2).wrong, 0);
+    close_client(c);
+    cc_scene_free(ground.scene);
+}
+
 TEST(any_run_of_snapshots_ends_with_the_right_picture)
 {
     uint64_t seed = 9;
@@ -121,6 +139,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_the_leaves_that_changed_are_sent),
+        cmocka_unit_test(an_edit_is_found_by_a_glance_at_where_it_is),
         cmocka_unit_test(any_run_of_snapshots_ends_with_the_right_picture),
         cmocka_unit_test(a_figure_stands_under_its_camera_and_moves_by_keys_alone),
     };

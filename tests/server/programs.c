@@ -139,7 +139,9 @@ program start_server(const char *world, const char *workers)
 
 program serve_ball_with(const char *const *options)
 {
-    write_text("ball.yaml", "conicast: 1\nnodes: [{sphere: {radius: 1}}]\n");
+    /* Writing it again would make an earlier server reload. */
+    if (access("ball.yaml", F_OK))
+        write_text("ball.yaml", "conicast: 1\nnodes: [{sphere: {radius: 1}}]\n");
     const char *words[24] = {conicast_path, "serve", "ball.yaml", "--listen=127.0.0.1:0", "--workers=1"};
     for (size_t i = 0; options[i]; i++)
         words[5 + i] = options[i];
