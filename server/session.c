@@ -4,6 +4,7 @@
 
 #include "clock.h"
 #include "flow.h"
+#include "world/figure.h"
 
 static const double longest_sleep_seconds = 3600;
 
@@ -17,7 +18,7 @@ typedef enum phase {
 
 /* What the client has said since the last step. */
 typedef struct news {
-    bool has_settings, has_view, has_clock, is_paused;
+    bool has_settings, has_view, has_clock, is_paused, is_own_clock;
     double world_seconds, clock_seconds; /* the world's time, and when it was that */
     cc_view_settings settings;
     cc_view view;
@@ -31,6 +32,7 @@ typedef struct work {
     news news;
     cc_layer layers[CC_MOST_STAGE_LAYERS]; /* of a new scene, retained */
     size_t layer_count;
+    double figure_seconds; /* how far the viewer's clock is ahead of the one that visitors move by */
     cc_step_input input;
     uint64_t update_number;
     bool has_failed, has_update;
@@ -62,6 +64,13 @@ static void free_layers(work *turn)
 
 static bool change_scene(work *turn)
 {
+    for (size_t i = 1; turn->news.is_own_clock && i < turn->layer_count; i++) {
+        cc_scene *retimed = cc_figure_retime(turn->layers[i].scene, turn->figure_seconds);
+        if (!retimed)
+            return false;
+        cc_scene_free(turn->layers[i].scene);
+        turn->layers[i].scene = retimed;
+    }
     cc_scene *scene = turn->layer_count > 1 ? cc_scene_join(turn->layers, turn->layer_count)
                                             : cc_scene_retain(turn->layers[0].scene);
     free_layers(turn);
@@ -111,6 +120,10 @@ static void submit_step(cc_session *session, size_t room_bytes)
     if (cc_visitor_has_layers(session->visitor)) {
         free_layers(turn);
         turn->layer_count = cc_visitor_take_layers(session->visitor, turn->layers);
+        /* A paused viewer sees where each stride ends. */
+        double elapsed = turn->news.is_paused ? -1 : cc_clock_seconds() - turn->news.clock_seconds;
+        turn->figure_seconds =
+            turn->news.world_seconds + elapsed - cc_stage_world_seconds(turn->service->stage);
     }
     turn->input.round_trip_seconds = cc_flow_round_trip_seconds(&session->flow);
     turn->input.room_bytes = room_bytes;
@@ -242,7 +255,9 @@ void cc_session_set_clock(cc_session *session, const cc_wire_clock *clock)
         clock->has_seconds ? clock->seconds : cc_stage_world_seconds(session->work.service->stage);
     session->news.clock_seconds = cc_clock_seconds();
     session->news.is_paused = clock->is_paused;
+    session->news.is_own_clock = clock->has_seconds;
     session->news.has_clock = true;
+    cc_visitor_want_layers(session->visitor);
     schedule(session);
 }
 

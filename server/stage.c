@@ -201,6 +201,11 @@ void cc_visitor_move(cc_visitor *visitor, const cc_camera *camera)
     keep_rounds_going(visitor->stage);
 }
 
+void cc_visitor_want_layers(cc_visitor *visitor)
+{
+    visitor->owes_layers = true;
+}
+
 bool cc_visitor_has_layers(const cc_visitor *visitor)
 {
     return visitor->owes_layers;

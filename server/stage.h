@@ -40,6 +40,7 @@ void cc_visitor_leave(cc_visitor *visitor);
 void cc_visitor_move(cc_visitor *visitor, const cc_camera *camera);
 
 /* Whether its scene has changed. The second gives that scene's layers, retained for the caller. */
+void cc_visitor_want_layers(cc_visitor *visitor); /* counts as a change */
 bool cc_visitor_has_layers(const cc_visitor *visitor);
 size_t cc_visitor_take_layers(cc_visitor *visitor, cc_layer layers[CC_MOST_STAGE_LAYERS]);
 

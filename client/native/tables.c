@@ -63,7 +63,7 @@ triple cc_tables_map_anchor(const cc_client_placement *placement)
     return triple_add(mapped, triple_of(placement->origin), 1);
 }
 
-void cc_tables_write_map(const double axis[3][3], triple point, float tag, float texels[4][4])
+void cc_tables_write_map(const double (*axis)[3], triple point, float tag, float texels[4][4])
 {
     for (int i = 0; i < 3; i++) {
         texels[0][i] = (float)point.v[i];

@@ -25,7 +25,7 @@ typedef struct cc_tables {
 } cc_tables;
 
 /* The four texels that a placement and a frame lay out alike. */
-void cc_tables_write_map(const double axis[3][3], triple point, float tag, float texels[4][4]);
+void cc_tables_write_map(const double (*axis)[3], triple point, float tag, float texels[4][4]);
 
 /* The point of the world, or of its frame, to which a placement takes its mesh's anchor. */
 triple cc_tables_map_anchor(const cc_client_placement *placement);

@@ -155,10 +155,10 @@ bool cc_bind(cc_binder *binder, cc_scope *scope, const cc_node *node, cc_binding
         if (node->act->override_count && binder->part_traits)
             memset(binder->part_traits, 0, binder->world->part_count);
     }
-    if (!node->name || !scope->acts)
+    if (!node->name)
         return false;
     scope->names = link_to(binder, node->name, scope->names);
-    if (cc_map_get(&binder->targeted_names, hash_before(0, node->name)) == CC_NONE)
+    if (!scope->acts || cc_map_get(&binder->targeted_names, hash_before(0, node->name)) == CC_NONE)
         return false;
 
     uint64_t paths[LONGEST_PATH];

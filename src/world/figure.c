@@ -93,13 +93,22 @@ static void set_gait(cc_binding *binding, const cc_stride *stride)
     }
 }
 
+/* A variant with its own copy of the movers. NULL when memory runs out. */
+static cc_scene *variant_of(const cc_scene *figure, cc_mover **movers)
+{
+    cc_scene *variant = cc_scene_variant(figure);
+    if (variant && (variant->movers = *movers = cc_arena_copy(&variant->arena, figure->movers,
+                                                              figure->facts.mover_count, sizeof **movers)))
+        return variant;
+    cc_scene_free(variant);
+    return NULL;
+}
+
 cc_scene *cc_figure_steer(const cc_scene *figure, const cc_stride *stride)
 {
-    cc_scene *steered = cc_scene_variant(figure);
-    cc_mover *movers =
-        steered ? cc_arena_copy(&steered->arena, figure->movers, figure->facts.mover_count, sizeof *movers)
-                : NULL;
-    glide *own = movers ? cc_arena_alloc(&steered->arena, 1, sizeof *own) : NULL;
+    cc_mover *movers = NULL;
+    cc_scene *steered = variant_of(figure, &movers);
+    glide *own = steered ? cc_arena_alloc(&steered->arena, 1, sizeof *own) : NULL;
     if (!own) {
         cc_scene_free(steered);
         return NULL;
@@ -107,6 +116,14 @@ cc_scene *cc_figure_steer(const cc_scene *figure, const cc_stride *stride)
     set_glide(&movers[0].binding, own, stride, cc_unit(figure->facts.up));
     for (uint32_t i = 1; i < figure->facts.mover_count; i++)
         set_gait(&movers[i].binding, stride);
-    steered->movers = movers;
     return steered;
+}
+
+cc_scene *cc_figure_retime(const cc_scene *steered, double seconds)
+{
+    cc_mover *movers = NULL;
+    cc_scene *retimed = variant_of(steered, &movers);
+    for (uint32_t i = 0; retimed && i < 2 * steered->facts.mover_count; i++)
+        movers[i / 2].binding.playing[i % 2].start += seconds;
+    return retimed;
 }

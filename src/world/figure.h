@@ -19,4 +19,7 @@ typedef struct cc_stride {
  * out. */
 cc_scene *cc_figure_steer(const cc_scene *figure, const cc_stride *stride);
 
+/* A steered figure for a viewer whose clock is `seconds` ahead of the one that its stride was timed by. */
+cc_scene *cc_figure_retime(const cc_scene *steered, double seconds);
+
 #endif

@@ -113,9 +113,12 @@ static bool label_frames(cc_frames *table)
         frame *at = &table->frames.items[i];
         if (!at->name)
             continue;
-        at->label = cc_map_get(&name_counts, hash_of(at->name)) == 1 ? at->name
-                                                                     : label_by_path(table, at, &path_counts);
-        has_room = at->label && cc_map_put(&table->frame_of_label, hash_of(at->label), i);
+        bool is_unique = cc_map_get(&name_counts, hash_of(at->name)) == 1;
+        const char *path =
+            is_unique && at->named_parent == CC_NONE ? at->name : label_by_path(table, at, &path_counts);
+        at->label = is_unique ? at->name : path;
+        has_room = path && cc_map_put(&table->frame_of_label, hash_of(path), i) &&
+                   cc_map_put(&table->frame_of_label, hash_of(at->label), i);
     }
     cc_map_free(&name_counts);
     cc_map_free(&path_counts);

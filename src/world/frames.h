@@ -14,7 +14,7 @@ void cc_frames_free(cc_frames *frames);
 /* A frame's handle is its index. Parents come before their children. */
 uint32_t cc_frames_count(const cc_frames *frames);
 
-/* By a name that is unique, or by a label. CC_NONE when there is none. Takes constant time. */
+/* By a name that is unique, or by a whole path. CC_NONE when there is none. Takes constant time. */
 uint32_t cc_frames_find(const cc_frames *frames, const char *label);
 
 /* The frame's name if no other has it, and else its path: the names from the top down, joined by "/",

@@ -87,6 +87,18 @@ TEST(a_frame_carries_its_descendants_and_not_its_siblings)
     cc_world_free(world);
 }
 
+TEST(a_target_may_be_a_path_that_starts_above_the_posing_node)
+{
+    cc_world *world = world_of(
+        "nodes: [{name: table, children: [{name: cup, pose: {table/cup: {translate: [5, 0, 0]}}}]}]");
+    cc_error error;
+    cc_frames *frames = cc_frames_create(world, &error);
+    expect_frame_at(frames, "cup", V(5, 0, 0));
+    expect_frame_at(frames, "table/cup", V(5, 0, 0));
+    cc_frames_free(frames);
+    cc_world_free(world);
+}
+
 TEST(a_deep_chain_and_a_wide_fan_overflow_no_stack)
 {
     char *text = NULL;
@@ -200,6 +212,7 @@ int main(void)
         cmocka_unit_test(keys_are_interpolated_as_asked),
         cmocka_unit_test(a_clip_loops_shifts_fades_and_gives_way_to_an_override),
         cmocka_unit_test(a_frame_carries_its_descendants_and_not_its_siblings),
+        cmocka_unit_test(a_target_may_be_a_path_that_starts_above_the_posing_node),
         cmocka_unit_test(a_deep_chain_and_a_wide_fan_overflow_no_stack),
         cmocka_unit_test(an_unknown_clip_is_refused_with_the_names_of_the_others),
         cmocka_unit_test(what_a_client_draws_in_motion_matches_the_scene_at_that_time),

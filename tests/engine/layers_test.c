@@ -120,6 +120,11 @@ TEST(a_figure_stands_under_its_camera_and_moves_by_keys_alone)
     cc_scene *halfway = cc_scene_at(visitor.scene, 5);
     assert_near(cc_distance(cc_scene_leaf(halfway, 0).world_from_shape.origin, V(2, 0, 0)), 0, 1e-12);
     cc_scene_free(halfway);
+    cc_scene *behind = cc_figure_retime(visitor.scene, -4);
+    halfway = cc_scene_at(behind, 1);
+    assert_near(cc_distance(cc_scene_leaf(halfway, 0).world_from_shape.origin, V(2, 0, 0)), 0, 1e-12);
+    cc_scene_free(halfway);
+    cc_scene_free(behind);
 
     client *c = open_client(joined(ground, visitor), UNIFORM, 200, 150);
     look_from(c, V(0, -6, 1), V(0, 0, 0), 45);

@@ -98,9 +98,11 @@ static bool write_world(const cc_model *model)
 
 int main(int count, char **words)
 {
+    bool wants_help = count == 2 && strcmp(words[1], "--help") == 0;
     if (count != 3 || (strcmp(words[1], "with-files") != 0 && strcmp(words[1], "alone") != 0)) {
-        fputs("conicast runs this program to read models. Use: conicast convert MODEL WORLD\n", stderr);
-        return 2;
+        fputs("conicast runs this program to read models. Use: conicast convert MODEL WORLD\n",
+              wants_help ? stdout : stderr);
+        return wants_help ? 0 : 2;
     }
     static cc_error error;
     static cc_model model = {.error = &error};
