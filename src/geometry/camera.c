@@ -26,7 +26,8 @@ cc_camera cc_camera_framing(const cc_box *bounds, cc_vec up)
     bool usable = cc_box_is_finite(bounds) && !cc_box_is_empty(bounds) && cc_length(cc_box_half(bounds)) > 0;
     cc_vec centre = usable ? cc_box_centre(bounds) : cc_vec_of(0, 0, 0);
     double radius = usable ? cc_length(cc_box_half(bounds)) : sqrt(3);
-    cc_vec above = cc_unit(up), side = cc_perpendicular(above);
+    /* From the front: models face -y when z is up, and +z when y is. */
+    cc_vec above = cc_unit(up), side = cc_scale(cc_perpendicular(above), fabs(above.y) < 0.7 ? 1 : -1);
     cc_vec away = cc_add_scaled(cc_add_scaled(cc_scale(side, 0.6), cc_cross(side, above), 0.8), above, 0.5);
     double distance = radius / sin(cc_radians(fov_degrees / 2));
     return (cc_camera){cc_add_scaled(centre, cc_unit(away), distance), centre, up, fov_degrees};
