@@ -59,7 +59,7 @@ paths:
               properties:
                 node: {type: string, minLength: 1}
                 pose: {$ref: "world.schema.json#/definitions/node/properties/pose"}
-            example: {node: dancer, pose: {head: {rotate: [0, 0, 30]}}}
+            example: {node: knight, pose: {head: {rotate: [0, 0, 30]}}}
       responses:
         "200": {$ref: "#/components/responses/Applied"}
         default: {$ref: "#/components/responses/Refused"}
@@ -78,7 +78,7 @@ paths:
               properties:
                 node: {type: string, minLength: 1}
                 play: {$ref: "world.schema.json#/definitions/node/properties/play"}
-            example: {node: dancer, play: {clip: wave, fade: 0.3}}
+            example: {node: knight, play: {clip: patrol, fade: 0.3}}
       responses:
         "200": {$ref: "#/components/responses/Applied"}
         default: {$ref: "#/components/responses/Refused"}

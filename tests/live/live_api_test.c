@@ -225,6 +225,26 @@ TEST(an_unknown_clip_stops_the_server)
     assert_refused(&server, "no clip \"jig\"");
 }
 
+TEST(the_examples_of_the_manual_work_on_the_demo)
+{
+    static char demo[1 << 16];
+    read_bytes(SOURCE_DIR "/examples/courtyard.yaml", demo, sizeof demo - 1);
+    write_text("world.yaml", demo);
+    program server = serve_editable(NULL);
+    call(&server, "PUT", "nodes/moon", BALL, 201);
+    call(&server, "PUT", "nodes/moon/pebble", "{\"box\": {\"size\": [0.2, 0.2, 0.2]}}", 201);
+    call(&server, "POST", "pose", "{\"node\": \"moon\", \"pose\": {\"moon\": {\"rotate\": [0, 0, 90]}}}",
+         200);
+    assert_contains(get(&server, "nodes/pebble"), "box");
+    call(&server, "DELETE", "nodes/moon", "", 200);
+    call(&server, "POST", "play", "{\"node\": \"knight\", \"play\": {\"clip\": \"patrol\", \"fade\": 0.3}}",
+         200);
+    assert_contains(get(&server, "nodes/beat/knight"), "patrol");
+    call(&server, "PUT", "nodes/c%2Bd", BALL, 201);
+    assert_contains(get(&server, "world"), "\"c+d\"");
+    stop_server(&server, SIGTERM);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -237,6 +257,7 @@ int main(void)
         cmocka_unit_test(a_viewer_gets_only_the_difference_of_an_edit_or_a_reload),
         cmocka_unit_test(a_broken_save_keeps_the_last_good_world),
         cmocka_unit_test(an_unknown_clip_stops_the_server),
+        cmocka_unit_test(the_examples_of_the_manual_work_on_the_demo),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }
