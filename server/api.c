@@ -86,7 +86,7 @@ static void run_call(cc_editor_job *job, cc_desk *desk)
             call->operation->kind, call->name, {body, body + call->body.count}, .seconds = call->seconds};
         outcome = cc_live_edit(desk->live, &edit, (cc_keeper){keep, desk->state}, &call->snapshot, &error);
     } else {
-        outcome = cc_live_write(desk->live, *call->name ? call->name : NULL, &json, &error);
+        outcome = cc_live_write(desk->live, *call->name ? call->name : NULL, call->seconds, &json, &error);
     }
     if (!cc_outcome_is_success(outcome)) {
         free(json.items);

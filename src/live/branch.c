@@ -14,6 +14,8 @@ typedef struct cc_piece {
 typedef struct copier {
     cc_branch *branch;
     const cc_node *old, *replacement;
+    const cc_world *world; /* NULL unless plays are to be rewound */
+    double seconds;
     CC_LIST(cc_node *) shallow; /* copies that still point into the originals */
     bool is_short;              /* of memory */
 } copier;
@@ -55,8 +57,32 @@ static const cc_triangles *copy_triangles(copier *copy, cc_triangles list)
     return copy_items(copy, &list, 1, sizeof list);
 }
 
+/* A loop keeps its place at every time of the world. A clip that plays once begins with the world. */
+static void rewind_playing(const copier *copy, cc_playing *playing)
+{
+    if (playing->start <= 0 || playing->start > copy->seconds)
+        return;
+    double duration = copy->world->clips[playing->clip].duration;
+    if (playing->loops && duration > 0)
+        playing->offset = cc_playing_seconds(playing, duration, 0);
+    playing->start = 0;
+}
+
+static void rewind_act(const copier *copy, cc_act *act)
+{
+    if (act->fade_seconds > 0 && act->play.start + act->fade_seconds <= copy->seconds) {
+        act->fade_seconds = 0;
+        act->has_from = false;
+    }
+    rewind_playing(copy, &act->play);
+    if (act->has_from)
+        rewind_playing(copy, &act->from);
+}
+
 static const cc_act *copy_act(copier *copy, cc_act act)
 {
+    if (copy->world && act.has_play)
+        rewind_act(copy, &act);
     cc_override *overrides = copy_items(copy, act.overrides, act.override_count, sizeof *overrides);
     for (size_t i = 0; overrides && i < act.override_count; i++)
         overrides[i].target = copy_text(copy, overrides[i].target);
@@ -134,9 +160,9 @@ cc_branch *cc_branch_borrow(const cc_node *root)
     return finish(branch, true);
 }
 
-cc_branch *cc_branch_copy(const cc_node *root, const cc_node *old, const cc_node *replacement)
+static cc_branch *copy_branch(copier copy, const cc_node *root)
 {
-    copier copy = {calloc(1, sizeof(cc_branch)), old, .replacement = replacement};
+    copy.branch = calloc(1, sizeof *copy.branch);
     if (!copy.branch)
         return NULL;
     copy.branch->root = copy_nodes(&copy, (cc_nodes){root, 1}).items;
@@ -144,6 +170,16 @@ cc_branch *cc_branch_copy(const cc_node *root, const cc_node *old, const cc_node
         deepen(&copy, copy.shallow.items[--copy.shallow.count]);
     free(copy.shallow.items);
     return finish(copy.branch, copy.branch->root && !copy.is_short);
+}
+
+cc_branch *cc_branch_copy(const cc_node *root, const cc_node *old, const cc_node *replacement)
+{
+    return copy_branch((copier){.old = old, .replacement = replacement}, root);
+}
+
+cc_branch *cc_branch_rewind(const cc_node *root, const cc_world *world, double seconds)
+{
+    return copy_branch((copier){.world = world, .seconds = seconds}, root);
 }
 
 void cc_branch_free(cc_branch *branch)

@@ -46,6 +46,10 @@ typedef CC_LIST(cc_branch *) cc_branches;
 cc_branch *cc_branch_borrow(const cc_node *root);
 cc_branch *cc_branch_copy(const cc_node *root, const cc_node *old, const cc_node *replacement);
 
+/* A copy for a clock that begins again: plays that have started by `seconds` start at 0, and fades that have
+ * ended are gone. NULL when memory runs out. */
+cc_branch *cc_branch_rewind(const cc_node *root, const cc_world *world, double seconds);
+
 void cc_branch_free(cc_branch *branch); /* accepts NULL */
 
 #endif

@@ -151,12 +151,38 @@ cc_outcome cc_live_edit(cc_live *live, const cc_edit *edit, cc_keeper keeper, cc
     return outcome;
 }
 
-static bool write_world(const cc_live *live, cc_document *document)
+typedef struct writer {
+    const cc_world *world;
+    double seconds;
+    cc_branches copies;
+} writer;
+
+/* The node of `branch` as it is to be written, or NULL when memory runs out. */
+static const cc_node *written_form(writer *self, const cc_branch *branch, const cc_node *node)
+{
+    if (!branch->has_own_play)
+        return node;
+    cc_branch *copy = cc_branch_rewind(node, self->world, self->seconds);
+    if (copy && cc_list_push(&self->copies, copy))
+        return copy->root;
+    cc_branch_free(copy);
+    return NULL;
+}
+
+static bool write_node(writer *self, const cc_spot *spot, cc_document *document)
+{
+    const cc_node *node = written_form(self, spot->branch, spot->node);
+    return node ? cc_node_write(self->world, node, document) : cc_fail_memory(document->error);
+}
+
+static bool write_world(writer *self, const cc_live *live, cc_document *document)
 {
     CC_LIST(cc_node) nodes = {0};
     bool ok = true;
-    for (const cc_branch *branch = live->ring.next; ok && branch != &live->ring; branch = branch->next)
-        ok = cc_list_push(&nodes, *branch->root) || cc_fail_memory(document->error);
+    for (const cc_branch *branch = live->ring.next; ok && branch != &live->ring; branch = branch->next) {
+        const cc_node *root = written_form(self, branch, branch->root);
+        ok = (root && cc_list_push(&nodes, *root)) || cc_fail_memory(document->error);
+    }
     cc_world world = *live->world;
     world.nodes = (cc_nodes){nodes.items, nodes.count};
     ok = ok && cc_world_write(&world, document);
@@ -164,7 +190,8 @@ static bool write_world(const cc_live *live, cc_document *document)
     return ok;
 }
 
-cc_outcome cc_live_write(const cc_live *live, const char *name, cc_bytes *out, cc_error *error)
+cc_outcome cc_live_write(const cc_live *live, const char *name, double seconds, cc_bytes *out,
+                         cc_error *error)
 {
     const cc_spot *spot = NULL;
     cc_outcome outcome =
@@ -172,8 +199,12 @@ cc_outcome cc_live_write(const cc_live *live, const char *name, cc_bytes *out, c
     if (outcome != CC_OUTCOME_DONE)
         return outcome;
     cc_document document = {.error = error};
-    bool ok = (spot ? cc_node_write(live->world, spot->node, &document) : write_world(live, &document)) &&
+    writer self = {live->world, .seconds = seconds};
+    bool ok = (spot ? write_node(&self, spot, &document) : write_world(&self, live, &document)) &&
               cc_json_write(document.values.items, out, error);
     cc_document_free(&document);
+    for (size_t i = 0; i < self.copies.count; i++)
+        cc_branch_free(self.copies.items[i]);
+    free(self.copies.items);
     return ok ? CC_OUTCOME_DONE : CC_OUTCOME_FAILED;
 }

@@ -28,7 +28,9 @@ typedef struct cc_keeper {
 cc_outcome cc_live_edit(cc_live *live, const cc_edit *edit, cc_keeper keeper, cc_scene **snapshot,
                         cc_error *error);
 
-/* Appends a node as JSON, or with a NULL `name` the whole world. */
-cc_outcome cc_live_write(const cc_live *live, const char *name, cc_bytes *out, cc_error *error);
+/* Appends a node as JSON, or with a NULL `name` the whole world. Edited plays are rewound from the world's
+ * time, `seconds`, as by cc_branch_rewind(). */
+cc_outcome cc_live_write(const cc_live *live, const char *name, double seconds, cc_bytes *out,
+                         cc_error *error);
 
 #endif

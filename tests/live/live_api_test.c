@@ -139,14 +139,14 @@ TEST(a_play_starts_now_and_fades_from_the_last_and_a_pose_stays_on_top)
 {
     program server = serve_yard();
     call(&server, "POST", "play", "{\"node\": \"ann\", \"play\": {\"clip\": \"nod\", \"speed\": 3}}", 200);
-    double first = json_number(get(&server, "nodes/ann"), "start");
+    double first = json_number(get(&server, "nodes/ann"), "offset");
     assert_true(first > 0);
     call(&server, "POST", "pose", "{\"node\": \"ann\", \"pose\": {\"head\": {\"scale\": 2}}}", 200);
-    call(&server, "POST", "play", "{\"node\": \"ann\", \"play\": {\"clip\": \"bow\", \"fade\": 1}}", 200);
+    call(&server, "POST", "play", "{\"node\": \"ann\", \"play\": {\"clip\": \"bow\", \"fade\": 1000}}", 200);
     const char *ann = get(&server, "nodes/ann");
-    assert_true(json_number(ann, "start") > first && json_number(ann, "scale") == 2);
+    assert_true(!strstr(ann, "start") && json_number(ann, "scale") == 2);
     assert_contains(ann, "\"from\"");
-    assert_true(json_number(strstr(ann, "\"from\""), "start") == first && json_number(ann, "speed") == 3);
+    assert_true(json_number(strstr(ann, "\"from\""), "offset") == first && json_number(ann, "speed") == 3);
     call(&server, "POST", "play", "{\"node\": \"ann\", \"play\": null}", 200);
     call(&server, "POST", "pose", "{\"node\": \"ann\", \"pose\": null}", 200);
     ann = get(&server, "nodes/ann");

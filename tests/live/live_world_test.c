@@ -33,12 +33,17 @@ static cc_scene *apply(cc_live *live, cc_edit_kind kind, const char *name, const
     return scene;
 }
 
-static char *json_of(const cc_live *live, const char *name)
+static char *json_at(const cc_live *live, const char *name, double seconds)
 {
     cc_bytes json = {0};
-    assert_int_equal(cc_live_write(live, name, &json, &(cc_error){0}), CC_OUTCOME_DONE);
+    assert_int_equal(cc_live_write(live, name, seconds, &json, &(cc_error){0}), CC_OUTCOME_DONE);
     cc_bytes_add(&json, "", 1);
     return json.items;
+}
+
+static char *json_of(const cc_live *live, const char *name)
+{
+    return json_at(live, name, 0);
 }
 
 TEST(thousands_of_edits_leave_the_right_shapes_in_few_layers)
@@ -122,6 +127,29 @@ TEST(a_node_that_is_told_to_play_leaves_the_clip_of_the_whole_world)
     cc_live_free(live);
 }
 
+TEST(a_play_is_written_without_the_time_that_has_passed)
+{
+    uint64_t next_leaf = 0;
+    cc_live *live =
+        live_of(world_of("clips: {grow: {frames: {a: {scale: {times: [0, 4], values: [1, 2]}}}}}\n"
+                         "nodes: [{name: a, sphere: {radius: 1}}]"),
+                &next_leaf);
+    cc_scene_free(apply(live, CC_EDIT_PLAY, "",
+                        "{\"node\": \"a\", \"play\": {\"clip\": \"grow\", \"start\": 101.25, "
+                        "\"fade\": 2, \"from\": \"grow\"}}"));
+    char *waiting = json_at(live, "a", 100), *fading = json_at(live, "a", 102),
+         *later = json_at(live, NULL, 200);
+    assert_contains(waiting, "101.25");
+    assert_contains(fading, "\"from\"");
+    assert_null(strstr(fading, "start"));
+    assert_contains(later, "2.75"); /* -101.25 modulo 4 */
+    assert_false(strstr(later, "start") || strstr(later, "fade") || strstr(later, "from"));
+    free(waiting);
+    free(fading);
+    free(later);
+    cc_live_free(live);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -129,6 +157,7 @@ int main(void)
         cmocka_unit_test(an_edited_node_keeps_every_key_of_its_other_children),
         cmocka_unit_test(an_edit_that_cannot_be_kept_is_not_applied),
         cmocka_unit_test(a_node_that_is_told_to_play_leaves_the_clip_of_the_whole_world),
+        cmocka_unit_test(a_play_is_written_without_the_time_that_has_passed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
