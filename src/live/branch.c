@@ -42,8 +42,10 @@ static cc_nodes copy_nodes(copier *copy, cc_nodes nodes)
 {
     cc_node *items = copy_items(copy, nodes.items, nodes.count, sizeof *items);
     for (size_t i = 0; items && i < nodes.count; i++) {
-        if (&nodes.items[i] == copy->old)
+        if (&nodes.items[i] == copy->old) {
             items[i] = *copy->replacement;
+            copy->branch->replaced = &items[i];
+        }
         copy->is_short |= !cc_list_push(&copy->shallow, &items[i]);
     }
     return (cc_nodes){items, nodes.count};

@@ -27,6 +27,7 @@ typedef struct cc_spot {
 
 typedef struct cc_branch {
     const cc_node *root;
+    const cc_node *replaced; /* in a copy, the node that stands for `old` */
     struct cc_piece *pieces; /* its own memory; NULL while the nodes are the file's */
     cc_spot *spots;
     size_t spot_count;

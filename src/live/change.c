@@ -74,7 +74,10 @@ static cc_outcome replace(const work *self, cc_branch *branch, const cc_node *ol
 {
     self->change->old = branch;
     self->change->new = cc_branch_copy(branch ? branch->root : replacement, old, replacement);
-    return self->change->new ? CC_OUTCOME_DONE : run_out(self);
+    if (!self->change->new)
+        return run_out(self);
+    self->change->subject = branch ? self->change->new->replaced : self->change->new->root;
+    return CC_OUTCOME_DONE;
 }
 
 /* Either child may be NULL. */
@@ -91,7 +94,11 @@ static cc_outcome swap_child(const work *self, cc_branch *branch, const cc_node 
             children[changed.children.count++] = parent->children.items[i];
     if (coming)
         children[changed.children.count++] = *coming;
-    return replace(self, branch, parent, &changed);
+    cc_outcome outcome = replace(self, branch, parent, &changed);
+    if (outcome == CC_OUTCOME_DONE)
+        self->change->subject =
+            coming ? &self->change->subject->children.items[changed.children.count - 1] : NULL;
+    return outcome;
 }
 
 static bool read_node(const work *self, const char *name, uint32_t depth, cc_node *node)

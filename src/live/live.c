@@ -84,20 +84,37 @@ static void end_change(cc_live *live, cc_change *change, bool is_applied)
     free(change->path.items);
 }
 
-static bool builds_alone(const cc_live *live, const cc_branch *branch, cc_error *error)
+typedef CC_LIST(cc_node) lineage;
+
+/* Lists `subject` and then each node above it, up to `node`. False if it is not there, or memory runs out. */
+static bool trace_lineage(const cc_node *node, const cc_node *subject, lineage *line)
 {
-    cc_layer trial;
-    if (!cc_layer_build(&trial, live->world, (cc_nodes){branch->root, 1}, &(uint64_t){0}, error))
-        return false;
+    bool is_found = node == subject;
+    for (size_t i = node->children.count; !is_found && i > 0; i--)
+        is_found = trace_lineage(&node->children.items[i - 1], subject, line);
+    return is_found && cc_list_push(line, *node);
+}
+
+/* Builds the subject under the nodes above it, which place it, but without their other children. */
+static bool builds_alone(const cc_live *live, const cc_change *change, cc_error *error)
+{
+    lineage line = {0};
+    cc_layer trial = {0};
+    bool ok = trace_lineage(change->new->root, change->subject, &line) || cc_fail_memory(error);
+    for (size_t i = 1; ok && i < line.count; i++)
+        line.items[i].children = (cc_nodes){&line.items[i - 1], 1};
+    ok = ok && cc_layer_build(&trial, live->world, (cc_nodes){&line.items[line.count - 1], 1}, &(uint64_t){0},
+                              error);
     cc_scene_free(trial.scene);
-    return true;
+    free(line.items);
+    return ok;
 }
 
 bool cc_live_replay(cc_live *live, const cc_edit *edit, cc_error *error)
 {
     cc_change change = {0};
     cc_outcome outcome = cc_change_work_out(&change, live->world, &live->index, edit, error);
-    bool ok = cc_outcome_is_success(outcome) && (!change.new || builds_alone(live, change.new, error)) &&
+    bool ok = cc_outcome_is_success(outcome) && (!change.subject || builds_alone(live, &change, error)) &&
               make_room(live, &change, error);
     end_change(live, &change, ok);
     return ok || (edit->kind == CC_EDIT_DELETE && outcome == CC_OUTCOME_MISSING);

@@ -150,6 +150,25 @@ TEST(a_play_is_written_without_the_time_that_has_passed)
     cc_live_free(live);
 }
 
+TEST(a_kept_edit_is_checked_where_its_parents_place_it)
+{
+    uint64_t next_leaf = 0;
+    cc_error error;
+    cc_live *live = cc_live_create(world_of("nodes: [{name: near, children: [{plane: {}}]},\n"
+                                            "  {scale: 1e90, children: [{name: vast}]}]"),
+                                   &next_leaf, &error);
+    static const char ball[] = "{\"sphere\": {\"radius\": 1}}";
+    cc_edit edit = {CC_EDIT_PUT, "near/a", .body = {ball, ball + strlen(ball)}};
+    assert_true(cc_live_replay(live, &edit, &error));
+    edit.name = "vast/a";
+    assert_false(cc_live_replay(live, &edit, &error));
+    cc_scene *scene = cc_live_build(live, &error);
+    assert_non_null(scene);
+    assert_int_equal(cc_scene_facts_of(scene)->shape_count, 2);
+    cc_scene_free(scene);
+    cc_live_free(live);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -158,6 +177,7 @@ int main(void)
         cmocka_unit_test(an_edit_that_cannot_be_kept_is_not_applied),
         cmocka_unit_test(a_node_that_is_told_to_play_leaves_the_clip_of_the_whole_world),
         cmocka_unit_test(a_play_is_written_without_the_time_that_has_passed),
+        cmocka_unit_test(a_kept_edit_is_checked_where_its_parents_place_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
