@@ -22,6 +22,7 @@ typedef struct cc_spot {
     const struct cc_spot *above; /* the nearest named node above, or NULL */
     struct cc_branch *branch;
     uint32_t depth; /* 1 at the top */
+    bool is_added;  /* by a PUT of its own, so neither the file nor a parent's body has it */
     cc_listing by_path, by_ending;
 } cc_spot;
 
@@ -35,7 +36,6 @@ typedef struct cc_branch {
     bool has_own_play; /* it is edited and has a `play`, which the world's clip must not override */
 
     /* For its keepers. */
-    bool is_added; /* it does not stand in for a node of the file */
     struct cc_branch *previous, *next;
     struct cc_stratum *stratum;
 } cc_branch;

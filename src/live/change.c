@@ -131,6 +131,7 @@ static cc_outcome add_node(const work *self)
         return CC_OUTCOME_INVALID;
     cc_outcome outcome = parent ? swap_child(self, parent->branch, parent->node, NULL, &node)
                                 : replace(self, NULL, NULL, &node);
+    self->change->is_addition = true;
     return outcome == CC_OUTCOME_DONE ? CC_OUTCOME_ADDED : outcome;
 }
 
@@ -140,6 +141,7 @@ static cc_outcome put_node(const work *self)
     cc_outcome outcome = find(self, self->edit->name, strlen(self->edit->name), &spot);
     if (outcome != CC_OUTCOME_DONE)
         return outcome == CC_OUTCOME_MISSING ? add_node(self) : outcome;
+    self->change->target = spot;
     cc_node node;
     return read_node(self, spot->node->name, spot->depth, &node)
                ? replace(self, spot->branch, spot->node, &node)
@@ -153,6 +155,7 @@ static cc_outcome delete_node(const work *self)
     if (outcome != CC_OUTCOME_DONE)
         return outcome;
     self->change->old = spot->branch;
+    self->change->target = spot;
     return spot->parent ? swap_child(self, spot->branch, spot->parent, spot->node, NULL) : outcome;
 }
 

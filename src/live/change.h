@@ -9,6 +9,8 @@ typedef struct cc_change {
     cc_branch *old, *new;   /* NULL for none: when a top-level node is added, or is deleted */
     cc_bytes path;          /* exact and terminated */
     const cc_node *subject; /* the node of `new` that is put, posed or played; NULL for a deletion */
+    const cc_spot *target;  /* the spot of `old` that is replaced or deleted with all below it, or NULL */
+    bool is_addition;
 } cc_change;
 
 /* Fills a zeroed `change`. Whatever the outcome, the caller frees its path and its new branch. */

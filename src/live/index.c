@@ -117,6 +117,24 @@ cc_matches cc_index_find(const cc_index *index, const char *path, size_t length,
     return found.count || joint != '/' ? found : search(index, path, length, joint, false);
 }
 
+static bool have_same_path(const cc_spot *a, const cc_spot *b)
+{
+    for (; a && b; a = a->above, b = b->above)
+        if (strcmp(a->node->name, b->node->name) != 0)
+            return false;
+    return a == b;
+}
+
+cc_spot *cc_index_find_twin(const cc_index *index, const cc_spot *spot, cc_branch *branch)
+{
+    uint64_t hash = spot->by_path.hash;
+    for (const cc_listing *listing = index->chains[hash % index->chain_count]; listing;
+         listing = listing->next)
+        if (listing->hash == hash && listing->spot->branch == branch && have_same_path(listing->spot, spot))
+            return &branch->spots[listing->spot - branch->spots];
+    return NULL;
+}
+
 void cc_spot_write_path(const cc_spot *spot, char joint, cc_bytes *out)
 {
     size_t length = strlen(spot->node->name);

@@ -27,6 +27,9 @@ void cc_index_free(cc_index *index);
  * end of one. */
 cc_matches cc_index_find(const cc_index *index, const char *path, size_t length, char joint);
 
+/* The spot of `branch` that has the same path as `spot`, or NULL. Both must be in the index. */
+cc_spot *cc_index_find_twin(const cc_index *index, const cc_spot *spot, cc_branch *branch);
+
 /* Appends the spot's whole path, with no terminator. */
 void cc_spot_write_path(const cc_spot *spot, char joint, cc_bytes *out);
 

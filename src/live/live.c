@@ -14,15 +14,39 @@ struct cc_live {
     cc_strata strata;
 };
 
-/* The index has room for `new`. */
-static void swap(cc_live *live, cc_branch *old, cc_branch *new)
+static bool is_below(const cc_spot *spot, const cc_spot *other)
 {
+    while ((spot = spot->above))
+        if (spot == other)
+            return true;
+    return false;
+}
+
+/* An added node stays so until a node above it is replaced. Both branches are in the index. */
+static void mark_additions(const cc_live *live, const cc_change *change)
+{
+    for (size_t i = 0; change->is_addition && i < change->new->spot_count; i++)
+        change->new->spots[i].is_added = change->new->spots[i].node == change->subject;
+    for (size_t i = 0; change->old && i < change->old->spot_count; i++) {
+        const cc_spot *spot = &change->old->spots[i];
+        if (!spot->is_added || is_below(spot, change->target))
+            continue;
+        cc_spot *twin = cc_index_find_twin(&live->index, spot, change->new);
+        if (twin)
+            twin->is_added = true;
+    }
+}
+
+/* The index has room for the new branch. */
+static void swap(cc_live *live, const cc_change *change)
+{
+    cc_branch *old = change->old, *new = change->new;
     if (new) {
         new->next = old ? old : &live->ring;
         new->previous = new->next->previous;
         new->previous->next = new->next->previous = new;
-        new->is_added = old ? old->is_added : new->pieces != NULL;
         cc_index_add(&live->index, new);
+        mark_additions(live, change);
     }
     if (old) {
         old->previous->next = old->next;
@@ -51,7 +75,7 @@ cc_live *cc_live_create(cc_world *world, uint64_t *next_leaf, cc_error *error)
             cc_fail_memory(error);
             return NULL;
         }
-        swap(live, NULL, branch);
+        swap(live, &(cc_change){.new = branch});
     }
     return live;
 }
@@ -78,7 +102,7 @@ static bool make_room(cc_live *live, const cc_change *change, cc_error *error)
 static void end_change(cc_live *live, cc_change *change, bool is_applied)
 {
     if (is_applied)
-        swap(live, change->old, change->new);
+        swap(live, change);
     else
         cc_branch_free(change->new);
     free(change->path.items);
@@ -139,7 +163,7 @@ static bool keep(cc_keeper keeper, const cc_edit *edit, const cc_change *change,
     cc_edit exact = *edit;
     exact.name = change->path.items;
     exact.is_exact = true;
-    exact.undoes_addition = !change->new && change->old && change->old->is_added;
+    exact.undoes_addition = edit->kind == CC_EDIT_DELETE && change->target && change->target->is_added;
     return !keeper.keep || keeper.keep(keeper.context, &exact, error);
 }
 

@@ -118,6 +118,25 @@ TEST(every_acknowledged_edit_survives_a_hundred_kills)
     stop_server(&server, SIGTERM);
 }
 
+TEST(deleting_an_added_child_leaves_no_row)
+{
+    write_text("world.yaml", yard);
+    program server = serve_editable("--state=nested");
+    call(&server, "PUT", "nodes/bob/a", BALL, 201);
+    call(&server, "PUT", "nodes/bob/b", BALL, 201);
+    call(&server, "PUT", "nodes/bob/a", BALL, 200);
+    call(&server, "DELETE", "nodes/bob/a", "", 200);
+    call(&server, "PUT", "nodes/ann/c", BALL, 201);
+    call(&server, "PUT", "nodes/ann", "{\"children\": [{\"name\": \"c\"}]}", 200);
+    call(&server, "DELETE", "nodes/ann/c", "", 200);
+    stop_server(&server, SIGTERM);
+    server = serve_editable("--state=nested");
+    call(&server, "GET", "nodes/ann/c", "", 404);
+    call(&server, "DELETE", "nodes/bob/b", "", 200);
+    stop_server(&server, SIGTERM);
+    assert_int_equal(count_edits("nested"), 2); /* ann, and the deletion of the child that came with her */
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -125,6 +144,7 @@ int main(void)
         cmocka_unit_test(edits_apply_over_a_changed_file_and_those_that_cannot_are_kept),
         cmocka_unit_test(a_state_in_use_or_from_a_newer_version_is_refused_untouched),
         cmocka_unit_test(every_acknowledged_edit_survives_a_hundred_kills),
+        cmocka_unit_test(deleting_an_added_child_leaves_no_row),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }
