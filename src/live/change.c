@@ -180,6 +180,44 @@ static void begin_play(const work *self, const cc_spot *spot, const cc_value *pl
     }
 }
 
+/* Fills in the parts that `root` uses, directly or not. `parts` starts with empty nodes. */
+static bool copy_used_parts(const cc_world *world, const cc_node *root, cc_part *parts)
+{
+    CC_LIST(const cc_node *) stack = {0};
+    bool *is_used = calloc(world->part_count + 1, sizeof *is_used);
+    bool has_room = is_used && cc_list_push(&stack, root);
+    while (has_room && stack.count) {
+        const cc_node *node = stack.items[--stack.count];
+        if (node->part != CC_NONE && !is_used[node->part]) {
+            is_used[node->part] = true;
+            parts[node->part] = world->parts[node->part];
+            has_room = cc_list_push(&stack, &world->parts[node->part].node);
+        }
+        for (size_t i = 0; i < node->children.count; i++)
+            has_room &= cc_list_push(&stack, &node->children.items[i]);
+    }
+    free(stack.items);
+    free(is_used);
+    return has_room;
+}
+
+/* Hides the parts that the node does not use, so that their frames do not count as its targets. */
+static bool read_act(const work *self, cc_field play, cc_field pose, const cc_node *node, cc_act *act)
+{
+    cc_world world = *self->fragment.world;
+    cc_part *parts = cc_arena_alloc(self->fragment.arena, world.part_count + 1, sizeof *parts);
+    for (size_t i = 0; parts && i < world.part_count; i++)
+        parts[i] = (cc_part){.name = world.parts[i].name, .node = {.part = CC_NONE, .shape = CC_KEY_NONE}};
+    if (!parts || !copy_used_parts(&world, node, parts)) {
+        cc_fail_memory(self->error);
+        return false;
+    }
+    world.parts = parts;
+    cc_fragment fragment = self->fragment;
+    fragment.world = &world;
+    return cc_fragment_read_act(&fragment, play, pose, node, act);
+}
+
 static cc_outcome set_act(const work *self)
 {
     enum { NODE, ACT, KEYS };
@@ -198,8 +236,7 @@ static cc_outcome set_act(const work *self)
         return outcome;
     cc_node node = *spot->node;
     cc_act given, before = node.act ? *node.act : (cc_act){0};
-    if (!cc_fragment_read_act(&self->fragment, is_play ? fields[ACT] : absent, is_play ? absent : fields[ACT],
-                              &node, &given))
+    if (!read_act(self, is_play ? fields[ACT] : absent, is_play ? absent : fields[ACT], &node, &given))
         return CC_OUTCOME_INVALID;
     if (given.has_play)
         begin_play(self, spot, fields[ACT].value, &given);

@@ -236,6 +236,8 @@ TEST(the_examples_of_the_manual_work_on_the_demo)
     call(&server, "POST", "pose", "{\"node\": \"moon\", \"pose\": {\"moon\": {\"rotate\": [0, 0, 90]}}}",
          200);
     assert_contains(get(&server, "nodes/pebble"), "box");
+    assert_contains(call(&server, "POST", "play", "{\"node\": \"moon\", \"play\": \"walk\"}", 400),
+                    "moves nothing");
     call(&server, "DELETE", "nodes/moon", "", 200);
     call(&server, "POST", "play", "{\"node\": \"knight\", \"play\": {\"clip\": \"patrol\", \"fade\": 0.3}}",
          200);
