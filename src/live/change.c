@@ -129,9 +129,11 @@ static cc_outcome add_node(const work *self)
     cc_node node;
     if (!read_node(self, name, parent ? parent->depth + 1 : 1, &node))
         return CC_OUTCOME_INVALID;
-    cc_outcome outcome = parent ? swap_child(self, parent->branch, parent->node, NULL, &node)
-                                : replace(self, NULL, NULL, &node);
-    self->change->is_addition = true;
+    self->change->parent = self->change->may_defer ? parent : NULL;
+    cc_outcome outcome = parent && !self->change->may_defer
+                             ? swap_child(self, parent->branch, parent->node, NULL, &node)
+                             : replace(self, NULL, NULL, &node);
+    self->change->added_count = 1;
     return outcome == CC_OUTCOME_DONE ? CC_OUTCOME_ADDED : outcome;
 }
 

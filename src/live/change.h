@@ -10,10 +10,15 @@ typedef struct cc_change {
     cc_bytes path;          /* exact and terminated */
     const cc_node *subject; /* the node of `new` that is put, posed or played; NULL for a deletion */
     const cc_spot *target;  /* the spot of `old` that is replaced or deleted with all below it, or NULL */
-    bool is_addition;
+    size_t added_count;     /* nodes in a row, from `subject` */
+
+    /* If the caller sets `may_defer`, an added child is made a branch by itself, and `parent` is set. */
+    bool may_defer;
+    const cc_spot *parent;
 } cc_change;
 
-/* Fills a zeroed `change`. Whatever the outcome, the caller frees its path and its new branch. */
+/* Fills a `change` that is zeroed but for `may_defer`. Whatever the outcome, the caller frees its path and
+ * its new branch. */
 cc_outcome cc_change_work_out(cc_change *change, const cc_world *world, const cc_index *index,
                               const cc_edit *edit, cc_error *error);
 

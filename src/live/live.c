@@ -3,11 +3,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "formats/names.h"
 #include "formats/world_write.h"
 #include "live/change.h"
 #include "live/strata.h"
 
+/* Replayed children of one parent, which join it together so that its branch is copied once. */
+typedef struct brood {
+    const cc_spot *parent;
+    cc_branches children;
+    cc_names names;
+} brood;
+
 struct cc_live {
+    brood waiting;
     cc_world *world;
     cc_branch ring; /* no branch itself: it links the last to the first, in the order of `nodes` */
     cc_index index;
@@ -25,8 +34,10 @@ static bool is_below(const cc_spot *spot, const cc_spot *other)
 /* An added node stays so until a node above it is replaced. Both branches are in the index. */
 static void mark_additions(const cc_live *live, const cc_change *change)
 {
-    for (size_t i = 0; change->is_addition && i < change->new->spot_count; i++)
-        change->new->spots[i].is_added = change->new->spots[i].node == change->subject;
+    for (size_t i = 0; change->added_count && i < change->new->spot_count; i++) {
+        uintptr_t distance = (uintptr_t)change->new->spots[i].node - (uintptr_t)change->subject;
+        change->new->spots[i].is_added = distance < change->added_count * sizeof(cc_node);
+    }
     for (size_t i = 0; change->old && i < change->old->spot_count; i++) {
         const cc_spot *spot = &change->old->spots[i];
         if (!spot->is_added || is_below(spot, change->target))
@@ -80,6 +91,15 @@ cc_live *cc_live_create(cc_world *world, uint64_t *next_leaf, cc_error *error)
     return live;
 }
 
+static void clear_brood(brood *waiting)
+{
+    for (size_t i = 0; i < waiting->children.count; i++)
+        cc_branch_free(waiting->children.items[i]);
+    free(waiting->children.items);
+    cc_names_free(&waiting->names);
+    *waiting = (brood){0};
+}
+
 void cc_live_free(cc_live *live)
 {
     if (!live)
@@ -88,6 +108,7 @@ void cc_live_free(cc_live *live)
         next = branch->next;
         cc_branch_free(branch);
     }
+    clear_brood(&live->waiting);
     cc_index_free(&live->index);
     cc_strata_free(&live->strata);
     cc_world_free(live->world);
@@ -124,7 +145,11 @@ static bool builds_alone(const cc_live *live, const cc_change *change, cc_error 
 {
     lineage line = {0};
     cc_layer trial = {0};
-    bool ok = trace_lineage(change->new->root, change->subject, &line) || cc_fail_memory(error);
+    const cc_spot *parent = change->parent;
+    bool ok = trace_lineage(change->new->root, change->subject, &line) &&
+              (!parent || trace_lineage(parent->branch->root, parent->node, &line));
+    if (!ok)
+        cc_fail_memory(error);
     for (size_t i = 1; ok && i < line.count; i++)
         line.items[i].children = (cc_nodes){&line.items[i - 1], 1};
     ok = ok && cc_layer_build(&trial, live->world, (cc_nodes){&line.items[line.count - 1], 1}, &(uint64_t){0},
@@ -134,20 +159,73 @@ static bool builds_alone(const cc_live *live, const cc_change *change, cc_error 
     return ok;
 }
 
+/* Gives the waiting children to their parent. On failure they still wait. */
+static bool settle_brood(cc_live *live, cc_error *error)
+{
+    brood *waiting = &live->waiting;
+    if (!waiting->children.count)
+        return true;
+    cc_node parent = *waiting->parent->node;
+    size_t had = parent.children.count, count = had + waiting->children.count;
+    cc_node *children = malloc(count * sizeof *children);
+    if (!children)
+        return cc_fail_memory(error);
+    for (size_t i = 0; i < count; i++)
+        children[i] = i < had ? parent.children.items[i] : *waiting->children.items[i - had]->root;
+    parent.children = (cc_nodes){children, count};
+    cc_change change = {waiting->parent->branch, .added_count = count - had};
+    change.new = cc_branch_copy(change.old->root, waiting->parent->node, &parent);
+    free(children);
+    if (!change.new)
+        return cc_fail_memory(error);
+    change.subject = &change.new->replaced->children.items[had];
+    bool ok = make_room(live, &change, error);
+    end_change(live, &change, ok);
+    if (ok)
+        clear_brood(waiting);
+    return ok;
+}
+
+static bool joins_brood(const cc_live *live, const cc_edit *edit)
+{
+    const char *path = edit->name, *joint = edit->is_exact ? strrchr(path, CC_PATH_JOINT) : NULL;
+    return edit->kind == CC_EDIT_PUT && joint && cc_names_find(&live->waiting.names, joint + 1) == CC_NONE &&
+           !cc_index_find(&live->index, path, strlen(path), CC_PATH_JOINT).count &&
+           cc_index_find(&live->index, path, (size_t)(joint - path), CC_PATH_JOINT).spots[0] ==
+               live->waiting.parent;
+}
+
+/* Takes over the new branch, if it succeeds. */
+static bool add_to_brood(brood *waiting, cc_change *change, cc_error *error)
+{
+    if (!cc_list_push(&waiting->children, change->new))
+        return cc_fail_memory(error);
+    if (cc_names_add(&waiting->names, change->new->root->name) == CC_NONE) {
+        waiting->children.count--;
+        return cc_fail_memory(error);
+    }
+    waiting->parent = change->parent;
+    change->new = NULL;
+    return true;
+}
+
 bool cc_live_replay(cc_live *live, const cc_edit *edit, cc_error *error)
 {
-    cc_change change = {0};
+    if (!joins_brood(live, edit) && !settle_brood(live, error))
+        return false;
+    cc_change change = {.may_defer = true};
     cc_outcome outcome = cc_change_work_out(&change, live->world, &live->index, edit, error);
-    bool ok = cc_outcome_is_success(outcome) && (!change.subject || builds_alone(live, &change, error)) &&
-              make_room(live, &change, error);
-    end_change(live, &change, ok);
+    bool ok =
+        cc_outcome_is_success(outcome) && (!change.subject || builds_alone(live, &change, error)) &&
+        (change.parent ? add_to_brood(&live->waiting, &change, error) : make_room(live, &change, error));
+    end_change(live, &change, ok && !change.parent);
     return ok || (edit->kind == CC_EDIT_DELETE && outcome == CC_OUTCOME_MISSING);
 }
 
 cc_scene *cc_live_build(cc_live *live, cc_error *error)
 {
     cc_branches all = {0};
-    bool ok = true;
+    bool ok = settle_brood(live, error);
     for (cc_branch *branch = live->ring.next; ok && branch != &live->ring; branch = branch->next)
         ok = cc_list_push(&all, branch) || cc_fail_memory(error);
     ok = ok && cc_strata_fill(&live->strata, &all, error);

@@ -169,6 +169,28 @@ TEST(a_kept_edit_is_checked_where_its_parents_place_it)
     cc_live_free(live);
 }
 
+TEST(thousands_of_kept_children_are_replayed)
+{
+    enum { CHILDREN = 3000 };
+    uint64_t next_leaf = 0;
+    cc_error error;
+    cc_live *live = cc_live_create(world_of("nodes: [{name: a}, {name: b}]"), &next_leaf, &error);
+    static const char ball[] = "{\"sphere\": {\"radius\": 1}}";
+    for (int i = 0; i < CHILDREN; i++) {
+        char path[32];
+        snprintf(path, sizeof path, "%c%ck%d", i / 1000 == 1 ? 'b' : 'a', '\xff', i == 10 ? 9 : i);
+        const cc_edit edit = {CC_EDIT_PUT, path, {ball, ball + strlen(ball)}, .is_exact = true};
+        assert_true(cc_live_replay(live, &edit, &error));
+    }
+    cc_scene *scene = cc_live_build(live, &error);
+    assert_non_null(scene);
+    assert_int_equal(cc_scene_facts_of(scene)->shape_count, CHILDREN - 1); /* k9 is put twice */
+    free(json_of(live, "b/k1999"));
+    free(json_of(live, "a/k2999"));
+    cc_scene_free(scene);
+    cc_live_free(live);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -178,6 +200,7 @@ int main(void)
         cmocka_unit_test(a_node_that_is_told_to_play_leaves_the_clip_of_the_whole_world),
         cmocka_unit_test(a_play_is_written_without_the_time_that_has_passed),
         cmocka_unit_test(a_kept_edit_is_checked_where_its_parents_place_it),
+        cmocka_unit_test(thousands_of_kept_children_are_replayed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
