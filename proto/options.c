@@ -258,6 +258,9 @@ static bool check_required(parser *p)
     return true;
 }
 
+typedef enum cc_options_result { CC_OPTIONS_OK, CC_OPTIONS_HELP, CC_OPTIONS_BAD } cc_options_result;
+
+/* On CC_OPTIONS_BAD, `problem` names the cause. */
 static cc_options_result parse(const cc_command *command, const char *prefix, int count,
                                char *const *arguments, char *problem, size_t problem_bytes)
 {
@@ -283,12 +286,6 @@ static cc_options_result parse(const cc_command *command, const char *prefix, in
     return take_variables(&p, prefix) && check_required(&p) ? CC_OPTIONS_OK : CC_OPTIONS_BAD;
 }
 
-cc_options_result cc_options_parse(const cc_command *command, int count, char *const *arguments,
-                                   char *problem, size_t problem_bytes)
-{
-    return parse(command, NULL, count, arguments, problem, problem_bytes);
-}
-
 static int make_label(char label[LABEL_BYTES], const cc_option *option)
 {
     label[0] = '\0';
@@ -302,7 +299,7 @@ static int make_label(char label[LABEL_BYTES], const cc_option *option)
     return (int)strlen(label);
 }
 
-void cc_options_print_help(const cc_command *command, FILE *out)
+static void print_help(const cc_command *command, FILE *out)
 {
     static const char help_label[] = "-h, --help";
     char label[LABEL_BYTES];
@@ -348,7 +345,7 @@ int cc_options_read_with_variables(const cc_command *command, const char *prefix
     if (result == CC_OPTIONS_OK)
         return CC_OPTIONS_PROCEED;
     if (result == CC_OPTIONS_HELP) {
-        cc_options_print_help(command, stdout);
+        print_help(command, stdout);
         if (prefix)
             printf("\nWhat the command line leaves out comes from the environment: --a-name from %sA_NAME.\n",
                    prefix);

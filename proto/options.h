@@ -50,18 +50,11 @@ typedef struct cc_command {
     const cc_option *options; /* at most 64, and then one whose name is NULL */
 } cc_command;
 
-typedef enum cc_options_result { CC_OPTIONS_OK, CC_OPTIONS_HELP, CC_OPTIONS_BAD } cc_options_result;
-
-/* `arguments` leaves out the program's and the command's names. Takes `--name value`, `--name=value`,
- * and `--` before operands that start with a dash. On CC_OPTIONS_BAD, `problem` names the cause. */
-cc_options_result cc_options_parse(const cc_command *command, int count, char *const *arguments,
-                                   char *problem, size_t problem_bytes);
-
-void cc_options_print_help(const cc_command *command, FILE *out);
-
 enum { CC_OPTIONS_PROCEED = -1, CC_OPTIONS_USAGE_STATUS = 2 };
 
-/* Parses, and prints the help or the problem. Returns CC_OPTIONS_PROCEED, or the status to exit with. */
+/* Parses, and prints the help or the problem. Returns CC_OPTIONS_PROCEED, or the status to exit with.
+ * `arguments` leaves out the program's and the command's names. Takes `--name value`, `--name=value`,
+ * and `--` before operands that start with a dash. */
 int cc_options_read(const cc_command *command, int count, char *const *arguments);
 
 /* The same, but what the arguments leave out comes from the environment. With the prefix "APP_", --max-size

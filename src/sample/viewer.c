@@ -219,7 +219,6 @@ static bool is_pass_due(const cc_viewer *viewer, double now)
  */
 static bool pose_scene(cc_viewer *viewer, const cc_step_input *input)
 {
-
     double ahead =
         input->round_trip_seconds +
         (viewer->is_reviewing && viewer->settings.mesh != CC_MESH_VIEW ? review_interval_seconds : 0);
