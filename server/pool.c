@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 
+/* The others each get this long before a job's next turn, so one slow mesh must not count in full. */
+static const uint64_t most_charge_ns = 50000000;
+
 typedef struct queue {
     cc_job *first, *last;
 } queue;
@@ -15,8 +18,9 @@ typedef struct thread {
 struct cc_pool {
     uv_async_t handback;
     uv_cond_t has_work;
-    uv_mutex_t lock; /* guards the next three */
+    uv_mutex_t lock; /* guards the next four */
     queue waiting, done;
+    uint64_t turn_ns; /* of the last job started */
     bool is_stopped;
     size_t thread_count;
     thread threads[];
@@ -27,6 +31,23 @@ static void push(queue *jobs, cc_job *job)
     job->next = NULL;
     *(jobs->first ? &jobs->last->next : &jobs->first) = job;
     jobs->last = job;
+}
+
+/* Start-time fair queueing (Goyal, Vin and Cheng, 1996). A job that was idle has saved up nothing. */
+static void push_in_turn(cc_pool *pool, cc_job *job)
+{
+    queue *jobs = &pool->waiting;
+    if (job->turn_ns < pool->turn_ns)
+        job->turn_ns = pool->turn_ns;
+    if (!jobs->first || jobs->last->turn_ns <= job->turn_ns) {
+        push(jobs, job);
+        return;
+    }
+    cc_job **link = &jobs->first;
+    while ((*link)->turn_ns <= job->turn_ns)
+        link = &(*link)->next;
+    job->next = *link;
+    *link = job;
 }
 
 static void work(void *argument)
@@ -41,8 +62,12 @@ static void work(void *argument)
             continue;
         }
         pool->waiting.first = job->next;
+        pool->turn_ns = job->turn_ns;
         uv_mutex_unlock(&pool->lock);
+        uint64_t started_ns = uv_hrtime();
         job->run(job->context, &self->worker);
+        uint64_t spent_ns = uv_hrtime() - started_ns;
+        job->turn_ns += spent_ns < most_charge_ns ? spent_ns : most_charge_ns;
         uv_mutex_lock(&pool->lock);
         push(&pool->done, job);
         /* Signalled outside the lock, or the loop thread would wake only to wait for it. */
@@ -145,7 +170,7 @@ bool cc_pool_submit(cc_pool *pool, cc_job *job)
     if (pool->is_stopped)
         return false;
     uv_mutex_lock(&pool->lock);
-    push(&pool->waiting, job);
+    push_in_turn(pool, job);
     uv_mutex_unlock(&pool->lock);
     uv_cond_signal(&pool->has_work);
     return true;

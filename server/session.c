@@ -106,6 +106,7 @@ static bool step(work *turn, cc_worker *worker)
     if (turn->news.has_view)
         cc_viewer_set_view(turn->viewer, &turn->news.view, turn->news.view_seconds);
     turn->input.now_seconds = cc_clock_seconds();
+    turn->input.waited_seconds = turn->started_seconds - turn->queued_seconds;
     cc_step_result result;
     if (!cc_viewer_step(turn->viewer, worker->workspace, &turn->input, &result))
         return cc_wire_fail(&turn->failure, CC_OUT_OF_MEMORY_REASON);

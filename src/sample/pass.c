@@ -38,6 +38,7 @@ bool cc_pass_begin(cc_pass *pass, const cc_sight *sight, double sparseness, uint
 {
     pass->sight = *sight;
     pass->least_depth = INFINITY;
+    pass->seen_area = 0;
     pass->grids.count = pass->grids_done = pass->sightings.count = 0;
     cc_map_clear(&pass->sighting_of_leaf);
     /* Steps of the plastic number's inverse powers fill a square evenly, however many are taken. */
@@ -101,6 +102,7 @@ const cc_block *cc_pass_trace_next(cc_pass *pass, cc_tracer *tracer, const cc_sc
         if (count == 0 || !(depth > 0 && depth < INFINITY))
             continue;
         pass->least_depth = cc_min(pass->least_depth, depth);
+        pass->seen_area += count * step * step;
         /* A cell model has no patches, but one that moves needs its rig. */
         if (contact->paint != CC_NONE &&
             (contact->leaf == CC_CUT_LEAF || !cc_scene_rig_of(scene, contact->leaf, &(cc_rig){0})))

@@ -20,6 +20,7 @@ typedef struct cc_pass {
     CC_LIST(cc_sighting) sightings;
     cc_map sighting_of_leaf;
     double least_depth;
+    double seen_area; /* in pixels */
 } cc_pass;
 
 /* Rays lie `sparseness` times the allowance apart. Each `shift` puts them somewhere else between the

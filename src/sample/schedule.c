@@ -38,7 +38,7 @@ bool cc_schedule_has_rested(const cc_schedule *schedule, double now_seconds)
 double cc_schedule_earliest_seconds(const cc_schedule *schedule)
 {
     bool is_dragged = schedule->kind == CC_PASS_QUICK || schedule->reasons & CC_NEW_INSPECTION;
-    return schedule->begun_seconds + (is_dragged ? drag_interval_seconds : CC_PASS_INTERVAL_SECONDS);
+    return schedule->answered_seconds + (is_dragged ? drag_interval_seconds : CC_PASS_INTERVAL_SECONDS);
 }
 
 double cc_schedule_due_seconds(const cc_schedule *schedule, bool has_wants)
@@ -52,12 +52,18 @@ double cc_schedule_due_seconds(const cc_schedule *schedule, bool has_wants)
     if (reasons & CC_NEW_INSPECTION)
         return cc_schedule_earliest_seconds(schedule);
     if (reasons)
-        return cc_max(schedule->begun_seconds + CC_PASS_INTERVAL_SECONDS,
+        return cc_max(schedule->answered_seconds + CC_PASS_INTERVAL_SECONDS,
                       has_wants && !(reasons & CC_NEW_LEAVES) ? schedule->busy_seconds : -INFINITY);
     if (schedule->is_finished)
         return schedule->begun_seconds + schedule->review_interval_seconds;
     return has_wants || cc_schedule_is_last_pass(schedule) ? INFINITY
                                                            : schedule->changed_seconds + rest_after_seconds;
+}
+
+void cc_schedule_skip(cc_schedule *schedule, double now_seconds)
+{
+    schedule->reasons = 0;
+    schedule->answered_seconds = now_seconds;
 }
 
 void cc_schedule_yield_to_edit(cc_schedule *schedule)
@@ -93,7 +99,7 @@ void cc_schedule_begin(cc_schedule *schedule, bool can_glance, double now_second
         schedule->rest_passes = 0;
     schedule->rest_passes += schedule->kind == CC_PASS_RESTING;
     schedule->reasons = 0;
-    schedule->begun_seconds = now_seconds;
+    schedule->begun_seconds = schedule->answered_seconds = now_seconds;
     schedule->is_finished = false;
     schedule->is_tracing = true;
 }

@@ -4,9 +4,7 @@
 #ifndef CC_SAMPLE_SCHEDULE_H
 #define CC_SAMPLE_SCHEDULE_H
 
-#include "sample/viewer.h"
-
-#define CC_PASS_INTERVAL_SECONDS 0.05
+#include "sample/pace.h"
 
 typedef enum cc_pass_kind {
     CC_PASS_MOVING,  /* sparse */
@@ -33,12 +31,14 @@ typedef struct cc_schedule {
     int glances;                         /* since the last whole pass */
     int doubts;                          /* since the view last changed */
     double changed_seconds, begun_seconds;
+    double answered_seconds;        /* when a view last got a pass, or was found to need none */
     double cycle_seconds;           /* between the last two passes of a moving camera */
     double busy_seconds;            /* until when wants come before a moving camera's next pass */
     double review_interval_seconds; /* INFINITY while nothing moves */
 } cc_schedule;
 
-#define CC_FIRST_SCHEDULE ((cc_schedule){.begun_seconds = -INFINITY, .busy_seconds = -INFINITY})
+#define CC_FIRST_SCHEDULE \
+    ((cc_schedule){.begun_seconds = -INFINITY, .answered_seconds = -INFINITY, .busy_seconds = -INFINITY})
 
 void cc_schedule_set_settings(cc_schedule *schedule, const cc_view_settings *settings);
 void cc_schedule_note_change(cc_schedule *schedule, cc_pass_reason reason, double now_seconds);
@@ -51,6 +51,9 @@ double cc_schedule_due_seconds(const cc_schedule *schedule, bool has_wants);
 
 /* The earliest time for a pass of a new view or inspection. */
 double cc_schedule_earliest_seconds(const cc_schedule *schedule);
+
+/* The last pass serves the new view too. */
+void cc_schedule_skip(cc_schedule *schedule, double now_seconds);
 
 /* Stops a full pass for a scene with other leaves, unless that has happened too often. */
 void cc_schedule_yield_to_edit(cc_schedule *schedule);

@@ -19,6 +19,16 @@ static double angle_between(cc_vec a, cc_vec b)
     return atan2(cc_length(cc_cross(a, b)), cc_dot(a, b));
 }
 
+/* The same within 1%, for a unit `b`, and much quicker: a Pade approximant of atan() at the half angle. */
+static double rough_angle_between(cc_vec a, cc_vec b)
+{
+    double along = cc_dot(a, b), square = cc_dot(a, a);
+    if (along <= 0)
+        return angle_between(a, b);
+    double t = sqrt(cc_max(square - along * along, 0)) / (sqrt(square) + along);
+    return 2 * t * (15 + 4 * t * t) / (15 + 9 * t * t);
+}
+
 static double allowance_at(const cc_sight *sight, double radians_from_gaze)
 {
     return sight->pixels + sight->pixels_per_radian * cc_max(radians_from_gaze - sight->fovea_radians, 0);
@@ -30,7 +40,7 @@ double cc_sight_allowance(const cc_sight *sight, double left, double top, double
         return sight->pixels;
     cc_vec nearest =
         cc_lens_ray(&sight->lens, cc_clamp(sight->gaze_x, left, right), cc_clamp(sight->gaze_y, top, bottom));
-    return allowance_at(sight, angle_between(nearest, sight->gaze));
+    return allowance_at(sight, rough_angle_between(nearest, sight->gaze));
 }
 
 double cc_sight_tolerance_within(const cc_sight *sight, cc_vec centre, double radius, double least_depth)

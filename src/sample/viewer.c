@@ -18,6 +18,7 @@ cc_viewer *cc_viewer_create(const cc_scene *scene, cc_mesh_cache *cache)
     viewer->scene = cc_scene_retain(scene);
     cc_feed_note_scene(&viewer->rigs.feed, scene);
     viewer->schedule = CC_FIRST_SCHEDULE;
+    viewer->pace = CC_FIRST_PACE;
     viewer->changed_box = CC_NOWHERE;
     viewer->next_stand_in_seconds = -INFINITY;
     const cc_map *frames = &viewer->rigs.first_frame_of_rig;
@@ -73,6 +74,7 @@ void cc_viewer_set_clock(cc_viewer *viewer, double world_seconds, double now_sec
     viewer->clock_offset = is_paused ? world_seconds : world_seconds - now_seconds;
     viewer->is_paused = is_paused;
     cc_schedule_note_change(&viewer->schedule, CC_NEW_VIEW, now_seconds);
+    cc_pace_hurry(&viewer->pace);
     cc_rigs_restart(&viewer->rigs);
 }
 
@@ -147,7 +149,9 @@ static void follow_scenery(cc_viewer *viewer, const cc_slice *turn)
 static bool pose_scene(cc_viewer *viewer, const cc_step_input *input)
 {
     bool looks_ahead = viewer->schedule.kind == CC_PASS_REVIEW && viewer->settings.mesh != CC_MESH_VIEW;
-    double ahead = input->round_trip_seconds + (looks_ahead ? viewer->schedule.review_interval_seconds : 0);
+    double ahead =
+        input->round_trip_seconds + (looks_ahead ? viewer->schedule.review_interval_seconds
+                                                 : viewer->pace.interval_seconds - CC_PASS_INTERVAL_SECONDS);
     double seconds = world_seconds_at(viewer, input->now_seconds + ahead);
     const cc_feed *feed = &viewer->rigs.feed;
     viewer->looked_seconds =
@@ -177,19 +181,51 @@ static double sparseness_of(const cc_viewer *viewer)
                                      [CC_PASS_GLANCE] = 1,
                                      [CC_PASS_REVIEW] = 2};
     /* Bricks are large on the screen, so where there is nothing else fewer rays find them. */
-    return of_kind[viewer->schedule.kind == CC_PASS_MOVING && cc_viewer_sees_only_bricks(viewer)
-                       ? CC_PASS_QUICK
-                       : viewer->schedule.kind];
+    if (viewer->schedule.kind != CC_PASS_MOVING)
+        return of_kind[viewer->schedule.kind];
+    return cc_max(of_kind[CC_PASS_MOVING] * viewer->pace.thinning,
+                  cc_viewer_sees_only_bricks(viewer) ? of_kind[CC_PASS_QUICK] : 0);
+}
+
+/* From now until what the next pass finds has reached the client, and has served its time there. */
+static double lead_seconds_of(const cc_viewer *viewer, const cc_step_input *input)
+{
+    return input->round_trip_seconds +
+           cc_max(viewer->pace.interval_seconds,
+                  cc_max(viewer->schedule.cycle_seconds, viewer->pace.delay_seconds));
+}
+
+/* The latest view, as it will be at a time of the steady clock. */
+static cc_view view_at(const cc_viewer *viewer, double seconds)
+{
+    return cc_motion_predict(&viewer->motion, seconds - viewer->schedule.changed_seconds, viewer->clearance);
 }
 
 static cc_view view_to_trace(const cc_viewer *viewer, const cc_step_input *input, bool is_view_new)
 {
-    const cc_schedule *schedule = &viewer->schedule;
-    double lead = input->round_trip_seconds + (input->now_seconds - schedule->changed_seconds) +
-                  cc_max(CC_PASS_INTERVAL_SECONDS, schedule->cycle_seconds);
-    return !is_view_new || cc_schedule_has_rested(schedule, input->now_seconds)
+    /* Cameras that came while the step waited are unknown to it, so that time is no sign of rest. */
+    return !is_view_new ||
+                   cc_schedule_has_rested(&viewer->schedule, input->now_seconds - input->waited_seconds)
                ? viewer->motion.view
-               : cc_motion_predict(&viewer->motion, lead, viewer->clearance);
+               : view_at(viewer, input->now_seconds + lead_seconds_of(viewer, input));
+}
+
+/* Patches are right from any side. The rest is made for one camera or moment, or takes long to make. */
+static bool can_slow_down(const cc_viewer *viewer)
+{
+    return viewer->settings.mesh != CC_MESH_VIEW && viewer->view_mesh.cost.triangles == 0 &&
+           !viewer->bricks.has_moving_cut && !cc_bricks_have_wants(&viewer->bricks);
+}
+
+/* Whether the latest view is all that is new, and the last pass looked ahead to it. */
+static bool is_view_served(const cc_viewer *viewer, double now_seconds)
+{
+    const cc_schedule *schedule = &viewer->schedule;
+    if (schedule->reasons != CC_NEW_VIEW || schedule->kind != CC_PASS_MOVING || schedule->is_tracing ||
+        !can_slow_down(viewer))
+        return false;
+    cc_view expected = view_at(viewer, viewer->pace.aimed_seconds);
+    return cc_pace_still_serves(&viewer->pace, &expected, viewer->clearance, now_seconds);
 }
 
 static bool begin_pass(cc_viewer *viewer, const cc_step_input *input)
@@ -197,6 +233,7 @@ static bool begin_pass(cc_viewer *viewer, const cc_step_input *input)
     cc_schedule *schedule = &viewer->schedule;
     const cc_box changed = viewer->changed_box;
     bool is_view_only = viewer->settings.mesh == CC_MESH_VIEW;
+    double lead_seconds = lead_seconds_of(viewer, input);
     cc_view view = view_to_trace(viewer, input, schedule->reasons & CC_NEW_VIEW);
     if (schedule->reasons & ~(unsigned)CC_NEW_DOUBT || schedule->is_finished)
         viewer->bricks.spent_seconds = 0;
@@ -206,6 +243,10 @@ static bool begin_pass(cc_viewer *viewer, const cc_step_input *input)
                       input->now_seconds);
     viewer->changed_box = CC_NOWHERE;
     viewer->pass_view_id = view.id;
+    if (schedule->kind == CC_PASS_MOVING)
+        cc_pace_begin(&viewer->pace, &view, lead_seconds, input->now_seconds);
+    else
+        cc_pace_hurry(&viewer->pace);
     cc_sight sight = cc_sight_of(&view, &viewer->settings, !cc_schedule_is_sparse(schedule));
     uint32_t shift = schedule->kind == CC_PASS_RESTING  ? (uint32_t)schedule->rest_passes - 1
                      : schedule->kind == CC_PASS_GLANCE ? 0
@@ -236,7 +277,13 @@ static bool end_pass(cc_viewer *viewer, const cc_slice *turn)
                         viewer->settings.mesh != CC_MESH_VIEW);
     cc_bricks_plan(&viewer->bricks, journal, is_new_view);
     cc_schedule_end(schedule, cc_bricks_have_wants(&viewer->bricks), turn->input->now_seconds);
-    return cc_patches_plan(&viewer->patches, &viewer->pass, is_new_view);
+    if (!cc_patches_plan(&viewer->patches, &viewer->pass, is_new_view))
+        return false;
+    if (schedule->kind == CC_PASS_MOVING)
+        cc_pace_end(&viewer->pace,
+                    can_slow_down(viewer) ? viewer->patches.missing_area / (viewer->pass.seen_area + 1) : 1);
+    viewer->pace.waited_seconds = 0;
+    return true;
 }
 
 static bool continue_pass(cc_viewer *viewer, const cc_slice *turn)
@@ -303,8 +350,15 @@ static bool work(cc_viewer *viewer, cc_slice *turn, bool *has_news)
     if (journal->placements.count || journal->has_failed)
         return true;
 
-    if (turn->input->now_seconds >= due_seconds(viewer) && !begin_pass(viewer, turn->input))
+    double now = turn->input->now_seconds;
+    bool is_due = now >= due_seconds(viewer), is_served = is_due && is_view_served(viewer, now);
+    viewer->pace.waited_seconds += turn->input->waited_seconds;
+    if (is_served) {
+        cc_schedule_skip(schedule, now);
+        viewer->pass_view_id = viewer->motion.view.id;
+    } else if (is_due && !begin_pass(viewer, turn->input)) {
         return false;
+    }
 
     bool was_tracing = schedule->is_tracing;
     if (was_tracing && !continue_pass(viewer, turn))
@@ -313,7 +367,7 @@ static bool work(cc_viewer *viewer, cc_slice *turn, bool *has_news)
     if (!schedule->is_tracing && !schedule->is_finished && !is_outdated(viewer)) {
         turn->end_seconds = cc_slice_clock_seconds() + CC_SLICE_SECONDS;
         schedule->is_finished = cc_serving_run(viewer, turn, was_tracing) && !schedule->reasons;
-        *has_news = schedule->kind != CC_PASS_REVIEW && (was_tracing || schedule->is_finished);
+        *has_news = schedule->kind != CC_PASS_REVIEW && (was_tracing || is_served || schedule->is_finished);
     }
     return true;
 }

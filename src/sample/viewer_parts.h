@@ -31,6 +31,7 @@ struct cc_viewer {
     cc_rigs rigs;
 
     cc_schedule schedule;
+    cc_pace pace;
     cc_pass pass;
     uint32_t pass_view_id;
     double clearance; /* the least depth that the last pass found */
