@@ -2,7 +2,8 @@
 include(cmake/libraries.cmake)
 
 install(TARGETS conicast conicast-load)
-install(FILES examples/courtyard.yaml examples/assembly.yaml DESTINATION ${CMAKE_INSTALL_DATADIR}/conicast)
+install(FILES examples/courtyard.yaml examples/assembly.yaml examples/helices.pdb
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/conicast)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 install(FILES proto/PROTOCOL.md TYPE DOC)
 install(DIRECTORY docs/ TYPE DOC PATTERN man EXCLUDE)

@@ -141,6 +141,7 @@ int cc_command_collide(int count, char **arguments)
         cc_world_operand(&path),
         cc_clip_option(&moment),
         cc_at_option(&moment),
+        cc_molecule_option(&moment),
         option_for(&asked, CC_ASK_TOLERANCE, CC_OPTION_NUMBER, &query->tolerance, "LENGTH",
                    "Of gaps (default: a millionth of the smaller shape), or of meshes (a thousandth)"),
         {"query", CC_OPTION_CHOICE, &query->kind, .help = "Ask this instead of listing pairs",

@@ -35,9 +35,9 @@ static void print_warning(void *path, const cc_error *warning)
     print_located(path, CC_LOG_WARNING, warning);
 }
 
-cc_world *cc_console_load_world(const char *path, cc_error *error)
+cc_world *cc_console_load_world(const char *path, const cc_molecule_options *molecule, cc_error *error)
 {
-    return cc_world_load(path, &(cc_listener){print_warning, (void *)path}, error);
+    return cc_world_load_with(path, molecule, &(cc_listener){print_warning, (void *)path}, error);
 }
 
 void cc_console_warn_of_empty(const char *path, const cc_scene *scene)

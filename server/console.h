@@ -2,6 +2,7 @@
 #ifndef CC_SERVER_CONSOLE_H
 #define CC_SERVER_CONSOLE_H
 
+#include "formats/molecule_options.h"
 #include "world/scene.h"
 
 /* Prints "path:line:column: cause" on standard error, and returns EXIT_FAILURE. With a NULL `path`
@@ -19,7 +20,7 @@ cc_position cc_console_position(const cc_error *error);
 void cc_console_warn_of_empty(const char *path, const cc_scene *scene);
 
 /* These print a file's warnings as they come, and leave its error to the caller. NULL on failure. */
-cc_world *cc_console_load_world(const char *path, cc_error *error);
+cc_world *cc_console_load_world(const char *path, const cc_molecule_options *molecule, cc_error *error);
 cc_scene *cc_console_build_scene(const char *path, const cc_world *world, cc_error *error);
 
 /* JSON values, on standard output. A NULL text and a number that is not finite are null. */

@@ -26,6 +26,7 @@ static int read_request(request *asked, int count, char **arguments)
          .count = 6, .is_given = &asked->has_box},
         cc_clip_option(&asked->moment),
         cc_at_option(&asked->moment),
+        cc_molecule_option(&asked->moment),
         {0},
     };
     const cc_command command = {"conicast convert", "Writes a world in another format, or as a mesh.",
@@ -62,7 +63,7 @@ static bool check_request(const request *asked, cc_error *error)
 static int save_world(const request *asked)
 {
     cc_error error;
-    cc_world *world = cc_console_load_world(asked->in_path, &error);
+    cc_world *world = cc_console_load_world(asked->in_path, &asked->moment.molecule, &error);
     if (!world)
         return cc_console_report(asked->in_path, &error);
     bool is_saved = cc_world_save(world, asked->out_path, &error);

@@ -105,9 +105,11 @@ int cc_command_info(int count, char **arguments)
 {
     const char *path;
     bool is_json, finds_faults = false;
+    cc_moment moment = {0};
     const cc_option options[] = {
         cc_world_operand(&path),
         {"overlaps", CC_OPTION_FLAG, &finds_faults, .help = "Search for cells that overlap, and for gaps"},
+        cc_molecule_option(&moment),
         cc_json_option(&is_json),
         {0},
     };
@@ -117,7 +119,7 @@ int cc_command_info(int count, char **arguments)
         return status;
 
     cc_error error;
-    cc_world *world = cc_moment_load_world(&(cc_moment){0}, path, &error);
+    cc_world *world = cc_moment_load_world(&moment, path, &error);
     cc_scene *scene = world ? cc_console_build_scene(path, world, &error) : NULL;
     bool is_described = scene && (describe(scene, world, finds_faults, is_json) || cc_fail_memory(&error));
     status = is_described ? EXIT_SUCCESS : cc_console_report(path, &error);

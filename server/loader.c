@@ -19,6 +19,7 @@ typedef struct cc_load {
     cc_editor_job job;
     cc_loader *loader;
     const char *path, *clip;
+    cc_molecule_options molecule;
     bool is_editable;
     atomic_bool is_read;
     cc_scene *scene, *figure; /* with a NULL scene, `error` applies */
@@ -65,7 +66,7 @@ static cc_scene *build_whole(cc_load *load, cc_desk *desk, cc_world *world)
 static void run_load(cc_editor_job *job, cc_desk *desk)
 {
     cc_load *load = (cc_load *)job;
-    cc_world *world = cc_console_load_world(load->path, &load->error);
+    cc_world *world = cc_console_load_world(load->path, &load->molecule, &load->error);
     atomic_store(&load->is_read, true);
     if (!world || !cc_world_play(world, load->clip, true, &load->error) ||
         (world->avatars && !(load->figure = cc_figure_build(world, &load->error)))) {
@@ -130,6 +131,7 @@ static bool begin_load(cc_loader *loader)
                       loader,
                       options->world_path,
                       options->clip,
+                      options->molecule,
                       .is_editable = options->edit_token != NULL};
     loader->start_seconds = cc_clock_seconds();
     loader->next_progress_seconds = first_progress_seconds;

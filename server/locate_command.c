@@ -53,8 +53,11 @@ int cc_command_locate(int count, char **arguments)
 {
     const char *path;
     cc_moment moment = {0};
-    const cc_option options[] = {
-        cc_world_operand(&path), cc_clip_option(&moment), cc_at_option(&moment), {0}};
+    const cc_option options[] = {cc_world_operand(&path),
+                                 cc_clip_option(&moment),
+                                 cc_at_option(&moment),
+                                 cc_molecule_option(&moment),
+                                 {0}};
     const cc_command command = {
         "conicast locate",
         "Copies CSV with the columns x,y,z from standard input, adding each point's cell,material.", options};

@@ -40,11 +40,8 @@ int cc_command_pose(int count, char **arguments)
     const char *path;
     bool is_json;
     cc_moment moment = {0};
-    const cc_option options[] = {cc_world_operand(&path),
-                                 cc_clip_option(&moment),
-                                 cc_at_option(&moment),
-                                 cc_json_option(&is_json),
-                                 {0}};
+    const cc_option options[] = {cc_world_operand(&path),     cc_clip_option(&moment),  cc_at_option(&moment),
+                                 cc_molecule_option(&moment), cc_json_option(&is_json), {0}};
     const cc_command command = {"conicast pose", "Gives where each named frame is at a time.", options};
     int status = cc_options_read(&command, count, arguments);
     if (status != CC_OPTIONS_PROCEED)

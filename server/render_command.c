@@ -53,6 +53,7 @@ static int read_request(request *asked, int count, char **arguments)
         CC_INSPECT_OPTIONS(&asked->looks),
         cc_clip_option(&asked->moment),
         cc_at_option(&asked->moment),
+        cc_molecule_option(&asked->moment),
         cc_workers_option(&asked->worker_count),
         cc_json_option(&asked->is_json),
         {0},

@@ -25,6 +25,7 @@ int cc_command_serve(int count, char **arguments)
          .help = "Where to listen; port 0 takes a free one (default: 127.0.0.1:8080)"},
         cc_workers_option(&server.worker_count),
         cc_clip_option(&moment),
+        cc_molecule_option(&moment),
         {"view-token", CC_OPTION_TEXT, &server.view_token, "TEXT",
          .help = "A secret that viewers must have; the printed link carries it"},
         {"edit-token", CC_OPTION_TEXT, &server.edit_token, "TEXT",
@@ -65,6 +66,7 @@ int cc_command_serve(int count, char **arguments)
         return status;
     server.forbids_grabbing = !grab;
     server.clip = moment.clip;
+    server.molecule = moment.molecule;
     cc_log_set_format(log_format);
     return cc_server_run(&server);
 }

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "formats/molecule_options.h"
+
 typedef struct cc_limits {
     uint64_t viewers, viewers_per_address;
     uint64_t messages_per_second, pixels, triangles; /* of one viewer */
@@ -16,6 +18,7 @@ typedef struct cc_server_options {
     const char *world_path;
     const char *address; /* HOST:PORT */
     const char *clip, *state_path;
+    cc_molecule_options molecule;
     const char *view_token, *edit_token, *public_url, *trusted_proxies;
     const char *certificate_path, *key_path;
     uint64_t worker_count;

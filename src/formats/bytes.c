@@ -8,6 +8,8 @@
 /* zlib picks the wrapper by what is added to the window's size. */
 enum { GZIP_WRAPPER = 16, EITHER_WRAPPER = 32 };
 
+#define CUT_SHORT "the compressed data is cut short"
+
 void cc_bytes_add(cc_bytes *bytes, const void *more, size_t size)
 {
     if (!size || bytes->is_short)
@@ -70,7 +72,7 @@ static bool inflate_all(z_stream *stream, cc_bytes *out, cc_error *error)
         if (status == Z_MEM_ERROR)
             return cc_fail_memory(error);
         if (status == Z_BUF_ERROR)
-            return cc_fail(error, "the compressed data is cut short");
+            return cc_fail(error, CUT_SHORT);
         if (status == Z_OK)
             continue;
         if (status != Z_STREAM_END)
@@ -85,6 +87,11 @@ static bool inflate_all(z_stream *stream, cc_bytes *out, cc_error *error)
             return cc_fail(error, "other bytes follow the compressed data");
         inflateReset(stream);
     }
+}
+
+bool cc_error_is_cut_short(const cc_error *error)
+{
+    return strcmp(error->message, CUT_SHORT) == 0;
 }
 
 bool cc_bytes_inflate(cc_bytes *out, const void *bytes, size_t size, cc_error *error)

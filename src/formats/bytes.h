@@ -25,6 +25,9 @@ bool cc_is_gzip(const void *bytes, size_t size);
 bool cc_bytes_deflate(cc_bytes *out, const void *bytes, size_t size, cc_wrapper wrapper, cc_error *error);
 bool cc_bytes_inflate(cc_bytes *out, const void *bytes, size_t size, cc_error *error);
 
+/* Whether inflating failed for want of input. `out` then holds all that came before. */
+bool cc_error_is_cut_short(const cc_error *error);
+
 /* Fails when `size` is over CC_MOST_FILE_BYTES. */
 bool cc_size_check(size_t size, cc_error *error);
 

@@ -18,20 +18,21 @@ typedef struct format {
     bool (*read)(cc_text content, cc_document *document); /* NULL for those that are not documents */
     bool (*write)(const cc_value *root, cc_bytes *out, cc_error *error);
     bool (*import)(cc_text text, const cc_listener *listener, cc_world *world, cc_error *error);
+    bool (*read_molecule)(const cc_source *source, cc_text text, cc_world *world, cc_error *error);
 } format;
 
 static const format formats[] = {
-    {".yaml", true, cc_yaml_read, cc_yaml_write, NULL},
-    {".yml", true, cc_yaml_read, cc_yaml_write, NULL},
-    {".json", true, cc_json_read, cc_json_write, NULL},
-    {".ccw", false, cc_packed_read, cc_packed_write, NULL},
-    {".nff", true, NULL, NULL, cc_nff_read},
-    {".csg", true, NULL, NULL, cc_csg_read},
-    {".pdb", true, NULL, NULL, cc_pdb_read},
-    {".ent", true, NULL, NULL, cc_pdb_read},
-    {".cif", true, NULL, NULL, cc_mmcif_read},
-    {".mmcif", true, NULL, NULL, cc_mmcif_read},
-    {".xml", true, NULL, NULL, NULL},
+    {".yaml", true, cc_yaml_read, cc_yaml_write, NULL, NULL},
+    {".yml", true, cc_yaml_read, cc_yaml_write, NULL, NULL},
+    {".json", true, cc_json_read, cc_json_write, NULL, NULL},
+    {".ccw", false, cc_packed_read, cc_packed_write, NULL, NULL},
+    {".nff", true, NULL, NULL, cc_nff_read, NULL},
+    {".csg", true, NULL, NULL, cc_csg_read, NULL},
+    {".pdb", true, .read_molecule = cc_pdb_read},
+    {".ent", true, .read_molecule = cc_pdb_read},
+    {".cif", true, .read_molecule = cc_mmcif_read},
+    {".mmcif", true, .read_molecule = cc_mmcif_read},
+    {".xml", true, NULL, NULL, NULL, NULL},
 };
 
 static const format *format_of(const char *path)
@@ -73,15 +74,20 @@ static bool read_document(const format *kind, const cc_source *source, cc_text c
     return ok;
 }
 
-static bool unpack(cc_text *content, cc_bytes *storage, cc_error *error)
+static bool unpack(const format *kind, cc_text *content, cc_bytes *storage, cc_error *error)
 {
     size_t size = content->end - content->start;
     if (!cc_is_gzip(content->start, size))
         return cc_size_check(size, error);
-    if (!cc_bytes_inflate(storage, content->start, size, error))
-        return false;
-    *content = (cc_text){storage->items, storage->items + storage->count};
-    return true;
+    bool ok = cc_bytes_inflate(storage, content->start, size, error);
+    if (ok || cc_error_is_cut_short(error))
+        *content = (cc_text){storage->items, storage->items + storage->count};
+    if (!ok && cc_error_is_cut_short(error) && kind && kind->is_text) {
+        cc_text_place place = {content->start, 1, 1};
+        cc_text_place_advance(&place, content->end);
+        error->line = place.line;
+    }
+    return ok;
 }
 
 static bool read_content(const cc_source *source, cc_text content, cc_world *world, cc_error *error)
@@ -92,9 +98,10 @@ static bool read_content(const cc_source *source, cc_text content, cc_world *wor
                               source->listener, world, error);
     cc_bytes decoded = {0};
     bool ok = (!kind->is_text || cc_text_decode(&content, &decoded, error)) &&
-              (kind->read     ? read_document(kind, source, content, world, error)
-               : kind->import ? kind->import(content, source->listener, world, error)
-                              : cc_openmc_read(source, content, world, error));
+              (kind->read            ? read_document(kind, source, content, world, error)
+               : kind->import        ? kind->import(content, source->listener, world, error)
+               : kind->read_molecule ? kind->read_molecule(source, content, world, error)
+                                     : cc_openmc_read(source, content, world, error));
     free(decoded.items);
     return ok;
 }
@@ -112,7 +119,7 @@ static bool read_bytes(const cc_source *source, const void *bytes, size_t size_b
     const char *start = size_bytes ? bytes : "";
     cc_text content = {start, start + size_bytes};
     cc_bytes unpacked = {0};
-    bool ok = unpack(&content, &unpacked, error) &&
+    bool ok = unpack(format_of(source->path), &content, &unpacked, error) &&
               spend(&source->spent->bytes, content.end - content.start, CC_MOST_FILE_BYTES, "bytes", error) &&
               read_content(source, content, world, error);
     free(unpacked.items);
@@ -121,6 +128,12 @@ static bool read_bytes(const cc_source *source, const void *bytes, size_t size_b
 
 bool cc_source_load(const cc_source *source, cc_world *world, cc_error *error)
 {
+    const format *kind = format_of(source->path);
+    if (source->molecule.is_given && !(kind && kind->read_molecule))
+        return cc_fail(
+            error, "%s applies only to a PDB or mmCIF file%s", source->includer ? "molecule" : "--molecule",
+            kind && kind->read && !source->includer ? "; in a world, write molecule: {...} beside the include"
+                                                    : "");
     if (S_ISDIR(source->status.st_mode))
         return cc_openmc_load_folder(source, world, error);
     cc_bytes bytes = {0};
@@ -154,7 +167,14 @@ cc_world *cc_world_parse(const char *name, const void *bytes, size_t size_bytes,
 
 cc_world *cc_world_load(const char *path, const cc_listener *listener, cc_error *error)
 {
-    cc_source source = {.path = path, .is_file = true, .listener = listener, .spent = &(cc_spent){0}};
+    return cc_world_load_with(path, &(cc_molecule_options){0}, listener, error);
+}
+
+cc_world *cc_world_load_with(const char *path, const cc_molecule_options *molecule,
+                             const cc_listener *listener, cc_error *error)
+{
+    cc_source source = {
+        .path = path, .is_file = true, .listener = listener, .spent = &(cc_spent){0}, .molecule = *molecule};
     stat(path, &source.status); /* if this fails, so does the reading, which says why */
     return new_world(&source, NULL, 0, error);
 }

@@ -2,6 +2,7 @@
 #ifndef CC_FORMATS_FORMATS_H
 #define CC_FORMATS_FORMATS_H
 
+#include "formats/molecule_options.h"
 #include "world/world.h"
 
 /* Told of what an import skipped. Either the listener or its function may be NULL. */
@@ -17,6 +18,10 @@ typedef struct cc_listener {
 cc_world *cc_world_load(const char *path, const cc_listener *listener, cc_error *error);
 cc_world *cc_world_parse(const char *name, const void *bytes, size_t size_bytes, const cc_listener *listener,
                          cc_error *error);
+
+/* As cc_world_load(), with what to show of a molecule. */
+cc_world *cc_world_load_with(const char *path, const cc_molecule_options *molecule,
+                             const cc_listener *listener, cc_error *error);
 
 /* Whether `path` names a format that cc_world_save() writes: .yaml, .yml, .json or .ccw. */
 bool cc_world_can_save(const char *path);

@@ -78,8 +78,9 @@ static char *join(cc_world_reader *reader, const char *start, size_t length, con
     return text;
 }
 
-static bool load(cc_world_reader *reader, cc_field field, cc_world *world)
+static bool load(cc_world_reader *reader, const cc_field *fields, cc_world *world)
 {
+    cc_field field = fields[CC_NODE_INCLUDE];
     const cc_source *outer = reader->source;
     const char *name;
     if (!cc_field_name(field, &name, reader->error))
@@ -93,7 +94,7 @@ static bool load(cc_world_reader *reader, cc_field field, cc_world *world)
                         .includer = outer,
                         .listener = &listener,
                         .spent = outer->spent};
-    if (!source.path)
+    if (!source.path || !cc_molecule_options_read(&fields[CC_NODE_MOLECULE], &source.molecule, reader->error))
         return false;
     cc_error inner;
     world->arena = *reader->arena; /* lent, so that shapes and tracks need no copying */
@@ -144,9 +145,8 @@ bool cc_includes_load(cc_world_reader *reader)
         if (!cc_field_keys(body, cc_node_keys, fields, reader->error))
             return false;
         cc_include include = {.part = part, .value = fields[CC_NODE_INCLUDE].value};
-        if (include.value &&
-            !(load(reader, fields[CC_NODE_INCLUDE], &include.world) && add_names(reader, &include) &&
-              (cc_list_push(&reader->includes, include) || cc_fail_memory(reader->error))))
+        if (include.value && !(load(reader, fields, &include.world) && add_names(reader, &include) &&
+                               (cc_list_push(&reader->includes, include) || cc_fail_memory(reader->error))))
             return false;
     }
     return true;

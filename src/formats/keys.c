@@ -21,7 +21,7 @@ const char *const cc_world_keys[CC_WORLD_KEYS + 1] = {
     [CC_NODE_CLIP] = "clip", [CC_NODE_KEEP] = "keep", [CC_NODE_PATCH] = "patch", [CC_NODE_SCALE] = "scale",  \
     [CC_NODE_ROTATE] = "rotate", [CC_NODE_TRANSLATE] = "translate", [CC_NODE_MATRIX] = "matrix",             \
     [CC_NODE_PLAY] = "play", [CC_NODE_POSE] = "pose", [CC_NODE_INCLUDE] = "include",                         \
-    [CC_NODE_BODY] = "body", [CC_NODE_CHILDREN] = "children"
+    [CC_NODE_MOLECULE] = "molecule", [CC_NODE_BODY] = "body", [CC_NODE_CHILDREN] = "children"
 
 const char *const cc_node_keys[CC_NODE_KEYS + 1] = {NODE_KEYS};
 const char *const cc_cell_keys[CC_CELL_KEYS + 1] = {

@@ -1,4 +1,4 @@
-/* The tables of PDBx/mmCIF that give atoms and assemblies. */
+/* The tables of PDBx/mmCIF that give atoms, bonds and assemblies. */
 #include "formats/cif.h"
 #include "formats/molecule_draft.h"
 
@@ -20,13 +20,24 @@ enum {
     CHAIN = NUMBER + 2
 };
 enum { ASSEMBLY, EXPRESSION, CHAINS };
+/* Of each of a bond's two partners. */
+enum {
+    END_CHAIN,
+    END_NUMBER,
+    END_INSERTION = END_NUMBER + 2,
+    END_NAME,
+    END_CONFORMER,
+    END_SYMMETRY,
+    END_COLUMNS
+};
+enum { LINK_KIND = 2 * END_COLUMNS };
 enum { OPERATOR_ID = 12 };
 
 typedef CC_LIST(cc_affine) places;
 
 typedef struct reader {
     cc_molecule draft;
-    cc_text model; /* the first atom's */
+    cc_text model; /* the one that is shown; empty until that is known */
     places operators;
     cc_map operator_by_id;
     CC_LIST(cc_cif_row) recipes; /* kept until the operators have been read */
@@ -47,9 +58,12 @@ static bool take_atom(void *context, const cc_cif_row *row)
 {
     reader *cif = context;
     const cc_text *values = row->values;
-    if (!cif->draft.atoms.count)
-        cif->model = values[MODEL];
-    if (!is_same(cif->model, values[MODEL]))
+    cc_text model = cc_text_length(values[MODEL]) ? values[MODEL] : cc_text_of("1");
+    if (!cc_molecule_offer(&cif->draft, &cif->draft.model, model))
+        return false;
+    if (!cc_text_length(cif->model))
+        cif->model = model;
+    if (!is_same(cif->model, model))
         return true;
     cc_atom atom = {.name = either(row, NAME),
                     .conformer = values[CONFORMER],
@@ -62,7 +76,32 @@ static bool take_atom(void *context, const cc_cif_row *row)
                     .position = {values[X], values[Y], values[Z]},
                     .line = row->line};
     atom.may_be_metal = is_same(atom.name, atom.residue);
+    cc_atom labelled = atom; /* bonds give the archive's name for it */
+    labelled.name = cc_text_length(values[NAME + 1]) ? values[NAME + 1] : atom.name;
+    atom.key = cc_atom_identity(&labelled);
     return cc_molecule_add_atom(&cif->draft, &atom);
+}
+
+/* A partner with another symmetry lies in another copy of the crystal's unit. */
+static bool take_link(void *context, const cc_cif_row *row)
+{
+    reader *cif = context;
+    cc_text kind = row->values[LINK_KIND];
+    cc_text symmetries[2] = {row->values[END_SYMMETRY], row->values[END_COLUMNS + END_SYMMETRY]};
+    if (cc_text_is(kind, "hydrog") || cc_text_is(kind, "saltbr") || cc_text_is(kind, "mismat") ||
+        (cc_text_length(symmetries[0]) && cc_text_length(symmetries[1]) &&
+         !is_same(symmetries[0], symmetries[1])))
+        return true;
+    cc_link link = {.line = row->line};
+    for (int end = 0, first = 0; end < 2; end++, first += END_COLUMNS) {
+        const cc_text *values = row->values + first;
+        cc_atom atom = {.assembly_chain = values[END_CHAIN],
+                        .number = either(row, first + END_NUMBER),
+                        .insertion = values[END_INSERTION],
+                        .name = values[END_NAME]};
+        link.ends[end] = cc_link_end(cc_atom_identity(&atom), values[END_CONFORMER]);
+    }
+    return cc_list_push(&cif->draft.links, link) || cc_fail_memory(cif->draft.error);
 }
 
 static bool take_operator(void *context, const cc_cif_row *row)
@@ -84,7 +123,8 @@ static bool take_operator(void *context, const cc_cif_row *row)
 static bool take_recipe(void *context, const cc_cif_row *row)
 {
     reader *cif = context;
-    return cc_list_push(&cif->recipes, *row) || cc_fail_memory(cif->draft.error);
+    return cc_molecule_offer(&cif->draft, &cif->draft.assembly, row->values[ASSEMBLY]) &&
+           (cc_list_push(&cif->recipes, *row) || cc_fail_memory(cif->draft.error));
 }
 
 static const cc_cif_table tables[] = {
@@ -93,6 +133,12 @@ static const cc_cif_table tables[] = {
       "pdbx_pdb_model_num", "auth_atom_id", "label_atom_id", "auth_comp_id", "label_comp_id", "auth_seq_id",
       "label_seq_id", "auth_asym_id", "label_asym_id"},
      take_atom},
+    {"_struct_conn.",
+     {"ptnr1_label_asym_id", "ptnr1_auth_seq_id", "ptnr1_label_seq_id", "pdbx_ptnr1_pdb_ins_code",
+      "ptnr1_label_atom_id", "pdbx_ptnr1_label_alt_id", "ptnr1_symmetry", "ptnr2_label_asym_id",
+      "ptnr2_auth_seq_id", "ptnr2_label_seq_id", "pdbx_ptnr2_pdb_ins_code", "ptnr2_label_atom_id",
+      "pdbx_ptnr2_label_alt_id", "ptnr2_symmetry", "conn_type_id"},
+     take_link},
     {"_pdbx_struct_oper_list.",
      {"matrix[1][1]", "matrix[2][1]", "matrix[3][1]", "matrix[1][2]", "matrix[2][2]", "matrix[3][2]",
       "matrix[1][3]", "matrix[2][3]", "matrix[3][3]", "vector[1]", "vector[2]", "vector[3]", "id"},
@@ -202,27 +248,38 @@ static bool follow_recipe(reader *cif, const cc_cif_row *recipe)
     return ok;
 }
 
-/* Assembly 1, or without one the first that is listed. */
+/* By default assembly 1, or without one the first that is listed. */
 static bool read_assembly(reader *cif)
 {
     const cc_cif_row *recipes = cif->recipes.items;
-    size_t chosen = 0;
+    cc_text chosen = cc_text_of(cif->draft.assembly.wanted);
+    bool is_default = !cc_text_length(chosen);
+    for (size_t i = 0; is_default && i < cif->recipes.count; i++)
+        if (i == 0 || cc_text_is(recipes[i].values[ASSEMBLY], "1"))
+            chosen = recipes[i].values[ASSEMBLY];
     for (size_t i = 0; i < cif->recipes.count; i++)
-        if (cc_text_is(recipes[i].values[ASSEMBLY], "1"))
-            chosen = i;
-    for (size_t i = 0; i < cif->recipes.count; i++)
-        if (is_same(recipes[i].values[ASSEMBLY], recipes[chosen].values[ASSEMBLY]) &&
-            !follow_recipe(cif, &recipes[i]))
+        if (is_same(recipes[i].values[ASSEMBLY], chosen) && !follow_recipe(cif, &recipes[i]))
             return false;
     return true;
 }
 
-bool cc_mmcif_read(cc_text text, const cc_listener *listener, cc_world *world, cc_error *error)
+/* The format has no end mark, but the archive puts a line of # after its title and after every table. */
+static bool lacks_last_mark(cc_text text)
 {
-    reader cif = {.draft = {.world = world, .listener = listener, .error = error}};
+    text = cc_text_trim(text);
+    cc_text_take(&text, '\n');
+    return cc_text_is(cc_text_take(&text, '\n'), "#") && cc_text_length(text) && text.end[-1] != '#';
+}
+
+bool cc_mmcif_read(const cc_source *source, cc_text text, cc_world *world, cc_error *error)
+{
+    reader cif = {.draft = cc_molecule_begin(source, world, error),
+                  .model = cc_text_of(source->molecule.model)};
     uint32_t last_line;
     bool ok = cc_cif_read(text, tables, sizeof tables / sizeof *tables, &cif, &last_line, error) &&
               read_assembly(&cif) && cc_molecule_finish(&cif.draft, last_line);
+    if (ok && lacks_last_mark(text))
+        cc_molecule_warn(&cif.draft, last_line, "no # closes the last table, so the file may be cut off");
     cc_molecule_free(&cif.draft);
     cc_map_free(&cif.operator_by_id);
     free(cif.operators.items);

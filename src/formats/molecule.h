@@ -2,11 +2,11 @@
 #ifndef CC_FORMATS_MOLECULE_H
 #define CC_FORMATS_MOLECULE_H
 
-#include "formats/formats.h"
+#include "formats/source.h"
 #include "formats/text.h"
 
 /* Each fills a zeroed `world`. After a failure it is fit only to be freed. */
-bool cc_pdb_read(cc_text text, const cc_listener *listener, cc_world *world, cc_error *error);
-bool cc_mmcif_read(cc_text text, const cc_listener *listener, cc_world *world, cc_error *error);
+bool cc_pdb_read(const cc_source *source, cc_text text, cc_world *world, cc_error *error);
+bool cc_mmcif_read(const cc_source *source, cc_text text, cc_world *world, cc_error *error);
 
 #endif

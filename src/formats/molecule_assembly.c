@@ -73,7 +73,6 @@ typedef struct assembler {
     cc_map chains; /* to the last subunit that listed each */
     cc_part *parts;
     cc_node *tops;
-    size_t atom_count; /* in all subunits, without their copies */
 } assembler;
 
 static const char *numbered(cc_arena *arena, const char *word, size_t number)
@@ -89,22 +88,9 @@ static bool gather_atoms(assembler *work, uint32_t index, cc_nodes *atoms)
     for (size_t i = 0; i < subunit->chain_count; i++)
         if (!cc_map_put(&work->chains, draft->chains.items[subunit->first_chain + i], index))
             return cc_fail_memory(draft->error);
-    size_t count = 0;
-    for (size_t i = 0; i < draft->atoms.count; i++)
-        count += cc_map_get(&work->chains, draft->atom_chains.items[i]) == index;
-    if (!count)
-        return true;
-    work->atom_count += count;
-    if (work->atom_count > CC_MOST_ATOMS)
-        return cc_fail_at(draft->error, subunit->line, 0, "too many atoms: the limit is %d", CC_MOST_ATOMS);
-    cc_node *nodes = cc_arena_alloc(&draft->world->arena, count, sizeof *nodes);
-    if (!nodes)
-        return cc_fail_memory(draft->error);
-    *atoms = (cc_nodes){nodes, count};
-    for (size_t i = 0; i < draft->atoms.count; i++)
-        if (cc_map_get(&work->chains, draft->atom_chains.items[i]) == index)
-            *nodes++ = draft->atoms.items[i];
-    return true;
+    for (cc_site *site = draft->sites.items; site < draft->sites.items + draft->sites.count; site++)
+        site->is_left_out = cc_map_get(&work->chains, site->assembly_chain) != index;
+    return cc_molecule_make_nodes(draft, subunit->line, atoms);
 }
 
 static bool is_identity(const cc_affine *map)
@@ -154,8 +140,8 @@ static void warn_of_strays(const assembler *work)
 {
     const cc_molecule *draft = work->draft;
     size_t count = 0;
-    for (size_t i = 0; i < draft->atoms.count; i++)
-        count += cc_map_get(&work->chains, draft->atom_chains.items[i]) == CC_NONE;
+    for (size_t i = 0; i < draft->sites.count; i++)
+        count += cc_map_get(&work->chains, draft->sites.items[i].assembly_chain) == CC_NONE;
     char message[96];
     snprintf(message, sizeof message, "skipped the atoms of chains that are not in the assembly: %zu", count);
     if (count)
@@ -181,37 +167,61 @@ static bool assemble(cc_molecule *draft)
     return ok;
 }
 
+static bool place_every_atom(cc_molecule *draft, uint32_t line)
+{
+    cc_node group = {.material = CC_NONE, .part = CC_NONE};
+    for (size_t i = 0; i < draft->sites.count; i++)
+        draft->sites.items[i].is_left_out = false;
+    if (!cc_molecule_make_nodes(draft, line, &group.children))
+        return false;
+    draft->world->nodes = (cc_nodes){cc_arena_copy(&draft->world->arena, &group, 1, sizeof group), 1};
+    return draft->world->nodes.items || cc_fail_memory(draft->error);
+}
+
+cc_molecule cc_molecule_begin(const cc_source *source, cc_world *world, cc_error *error)
+{
+    const cc_molecule_options *options = &source->molecule;
+    return (cc_molecule){world,
+                         source->listener,
+                         options,
+                         error,
+                         .model.wanted = options->model,
+                         .conformer.wanted = options->conformer,
+                         .assembly.wanted = options->assembly};
+}
+
 bool cc_molecule_finish(cc_molecule *draft, uint32_t last_line)
 {
     cc_world *world = draft->world;
-    if (!draft->atoms.count)
+    if (!draft->model.length)
         return cc_fail_at(
             draft->error, last_line, 0,
             "the file ends with no atoms: it is cut off, or has no ATOM, HETATM or _atom_site records");
+    if (!cc_molecule_check_choices(draft) || !cc_molecule_choose_conformer(draft) ||
+        (draft->options->has_sticks && !cc_molecule_find_bonds(draft)) ||
+        (draft->subunits.count && !assemble(draft)) ||
+        (!world->nodes.count && !place_every_atom(draft, last_line)))
+        return false;
     world->up = cc_vec_of(0, 0, 1);
     world->material_count = draft->materials.count;
     world->materials =
         cc_arena_copy(&world->arena, draft->materials.items, draft->materials.count, sizeof(cc_material));
-    if (!world->materials)
-        return cc_fail_memory(draft->error);
-    if (draft->subunits.count && !assemble(draft))
-        return false;
-    if (world->nodes.count)
-        return true;
-    cc_node group = {.material = CC_NONE, .part = CC_NONE, .children.count = draft->atoms.count};
-    group.children.items = cc_arena_copy(&world->arena, draft->atoms.items, draft->atoms.count, sizeof group);
-    world->nodes = (cc_nodes){cc_arena_copy(&world->arena, &group, 1, sizeof group), 1};
-    return (group.children.items && world->nodes.items) || cc_fail_memory(draft->error);
+    return world->materials || cc_fail_memory(draft->error);
 }
 
 void cc_molecule_free(cc_molecule *draft)
 {
-    free(draft->atoms.items);
-    free(draft->atom_chains.items);
+    free(draft->sites.items);
+    free(draft->alternatives.items);
+    free(draft->links.items);
+    free(draft->bonds.items);
+    free(draft->nodes.items);
     free(draft->materials.items);
     free(draft->subunits.items);
     free(draft->chains.items);
     free(draft->copies.items);
-    cc_map_free(&draft->material_by_name);
-    cc_map_free(&draft->alternatives);
+    cc_map_free(&draft->material_by_key);
+    cc_map_free(&draft->model.offered);
+    cc_map_free(&draft->conformer.offered);
+    cc_map_free(&draft->assembly.offered);
 }

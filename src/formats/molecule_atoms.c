@@ -1,7 +1,6 @@
-/* Atoms become named spheres. */
+/* From an atom's texts to its element, name and position. */
 #include "formats/molecule_draft.h"
 
-#include "formats/elements.h"
 #include "formats/number.h"
 
 cc_text cc_text_trim(cc_text text)
@@ -72,88 +71,68 @@ static bool is_water(cc_text residue)
     return false;
 }
 
-/* CC_NONE when memory runs out. */
-static uint32_t material_of(cc_molecule *draft, const char *name, const uint8_t *color)
-{
-    uint64_t key = cc_hash_bytes(0, name, strlen(name));
-    uint32_t index = cc_map_get(&draft->material_by_name, key);
-    if (index != CC_NONE)
-        return index;
-    cc_material material = CC_DEFAULT_MATERIAL;
-    material.name = cc_arena_text(&draft->world->arena, name, strlen(name));
-    memcpy(material.color, color, sizeof material.color);
-    index = draft->materials.count;
-    return material.name && cc_list_push(&draft->materials, material) &&
-                   cc_map_put(&draft->material_by_name, key, index)
-               ? index
-               : CC_NONE;
-}
-
-/* Of alternatives, the first residue at each place in a chain is kept, and the first atom of each name in
- * it. Their letters cannot decide this: some atoms have only B and C. False when memory runs out. */
-static bool choose_conformer(cc_molecule *draft, const cc_atom *atom, bool *is_kept)
-{
-    uint64_t place =
-        cc_text_hash(cc_text_hash(cc_text_hash(0, atom->assembly_chain), atom->number), atom->insertion);
-    uint64_t residue = cc_text_hash(place, atom->residue), name = cc_text_hash(residue, atom->name);
-    cc_map *seen = &draft->alternatives;
-    *is_kept = cc_map_get(seen, name) == CC_NONE &&
-               (cc_map_get(seen, place) == CC_NONE || cc_map_get(seen, residue) != CC_NONE);
-    return !*is_kept ||
-           (cc_map_put(seen, place, 0) && cc_map_put(seen, residue, 0) && cc_map_put(seen, name, 0));
-}
-
-typedef struct label {
-    char text[128];
-    size_t length;
-} label;
-
 /* Any byte that is not printable ASCII becomes "?", so that a name is always UTF-8. */
-static void append(label *name, const char *lead, cc_text text)
+void cc_label_append(cc_label *label, const char *lead, cc_text text)
 {
     enum { LONGEST_PIECE = 16 };
     if (!cc_text_length(text))
         return;
     for (; *lead; lead++)
-        name->text[name->length++] = *lead;
+        label->text[label->length++] = *lead;
     for (size_t i = 0; i < cc_text_length(text) && i < LONGEST_PIECE; i++)
-        name->text[name->length++] =
+        label->text[label->length++] =
             (char)(text.start[i] >= ' ' && text.start[i] <= '~' ? text.start[i] : '?');
 }
 
 static const char *name_of(cc_molecule *draft, const cc_atom *atom, const cc_element *element)
 {
-    label name = {0};
-    append(&name, "",
-           cc_text_length(atom->name) ? atom->name : (cc_text){element->symbol, strchr(element->symbol, 0)});
-    append(&name, " of ", atom->residue);
-    append(&name, " ", atom->number);
-    append(&name, "", atom->insertion);
-    append(&name, " in chain ", atom->chain);
+    cc_label name = {0};
+    cc_label_append(&name, "", cc_text_length(atom->name) ? atom->name : cc_text_of(element->symbol));
+    cc_label_append(&name, " of ", atom->residue);
+    cc_label_append(&name, " ", atom->number);
+    cc_label_append(&name, "", atom->insertion);
+    cc_label_append(&name, " in chain ", atom->chain);
+    if (strcmp(draft->conformer.wanted, CC_EVERY_CONFORMER) == 0)
+        cc_label_append(&name, ", conformer ", atom->conformer);
     return cc_arena_text(&draft->world->arena, name.text, name.length);
+}
+
+static uint64_t place_of(const cc_atom *atom)
+{
+    return cc_text_hash(cc_text_hash(cc_text_hash(0, atom->assembly_chain), atom->number), atom->insertion);
+}
+
+uint64_t cc_atom_identity(const cc_atom *atom)
+{
+    return cc_text_hash(place_of(atom), atom->name);
+}
+
+static bool add_alternative(cc_molecule *draft, const cc_atom *atom)
+{
+    uint64_t residue = cc_text_hash(place_of(atom), atom->residue);
+    cc_alternative one = {residue, cc_text_hash(residue, atom->name), draft->sites.count};
+    return cc_molecule_offer(draft, &draft->conformer, atom->conformer) &&
+           (cc_list_push(&draft->alternatives, one) || cc_fail_memory(draft->error));
 }
 
 bool cc_molecule_add_atom(cc_molecule *draft, const cc_atom *atom)
 {
     static const char *const axes[] = {"the atom's x", "the atom's y", "the atom's z"};
-    static const uint8_t water_color[] = {120, 190, 235};
-    cc_node node = {.line = atom->line, .part = CC_NONE, .shape = CC_KEY_SPHERE};
+    cc_site site = {.element = element_of(atom),
+                    .chain = atom->chain,
+                    .assembly_chain = cc_text_hash(0, atom->assembly_chain),
+                    .place = place_of(atom),
+                    .key = atom->key,
+                    .conformer = cc_conformer_key(atom->conformer),
+                    .line = atom->line,
+                    .is_water = is_water(atom->residue)};
     for (int i = 0; i < 3; i++)
-        if (!cc_molecule_number(draft, atom->position[i], atom->line, axes[i], &node.translate.at[i]))
+        if (!cc_molecule_number(draft, atom->position[i], atom->line, axes[i], &site.position.at[i]))
             return false;
-    bool is_kept = true;
-    if (cc_text_length(atom->conformer) && !choose_conformer(draft, atom, &is_kept))
-        return cc_fail_memory(draft->error);
-    if (!is_kept)
-        return true;
-    if (draft->atoms.count == CC_MOST_ATOMS)
+    if (draft->sites.count == CC_MOST_ATOMS)
         return cc_fail_at(draft->error, atom->line, 0, "too many atoms: the limit is %d", CC_MOST_ATOMS);
-    cc_element element = element_of(atom);
-    node.size[0] = element.radius;
-    node.name = name_of(draft, atom, &element);
-    node.material = is_water(atom->residue) ? material_of(draft, "water", water_color)
-                                            : material_of(draft, element.symbol, element.color);
-    return (node.name && node.material != CC_NONE && cc_list_push(&draft->atoms, node) &&
-            cc_list_push(&draft->atom_chains, cc_text_hash(0, atom->assembly_chain))) ||
-           cc_fail_memory(draft->error);
+    if (site.conformer && !add_alternative(draft, atom))
+        return false;
+    site.name = name_of(draft, atom, &site.element);
+    return (site.name && cc_list_push(&draft->sites, site)) || cc_fail_memory(draft->error);
 }

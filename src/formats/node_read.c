@@ -66,7 +66,9 @@ bool cc_use_read(cc_world_reader *reader, cc_field field, uint32_t *part)
 static bool check_include(const cc_world_reader *reader, const cc_field *fields, const cc_node *node)
 {
     if (!fields[CC_NODE_INCLUDE].value)
-        return true;
+        return !fields[CC_NODE_MOLECULE].value ||
+               cc_fail_on(reader->error, fields[CC_NODE_MOLECULE].key,
+                          "molecule goes beside the include of a PDB or mmCIF file, in a part");
     if (!reader->source)
         return cc_fail_on(reader->error, fields[CC_NODE_INCLUDE].key,
                           "an edit cannot name files; use one of the world's parts");

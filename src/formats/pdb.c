@@ -1,13 +1,22 @@
 /* The Protein Data Bank's format of fixed columns. */
 #include "formats/molecule_draft.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+
 typedef struct reader {
     cc_molecule draft;
     cc_text record;
     uint32_t line;
-    bool has_header, has_ended, is_past_model;
+    bool has_header, has_ended;
+    int models;         /* begun so far; a model begins with its first atom */
+    cc_text model_name; /* of the one that is about to begin */
+    bool is_in_model, is_model_shown;
+    cc_map end_by_serial; /* when a later model is shown: the first's atoms, which CONECT refers to */
+    CC_LIST(uint64_t) ends;
     int assemblies; /* begun so far */
-    int rows;       /* of `place`, read so far */
+    bool skips_assembly;
+    int rows; /* of `place`, read so far */
     cc_affine place;
 } reader;
 
@@ -28,6 +37,31 @@ static bool skip(cc_text *text, const char *lead)
     return true;
 }
 
+/* Trajectories part their frames with END alone, and those are numbered from 1. */
+static bool begin_model(reader *pdb)
+{
+    cc_choice *choice = &pdb->draft.model;
+    char number[16];
+    snprintf(number, sizeof number, "%d", ++pdb->models);
+    cc_text name = cc_text_length(pdb->model_name) ? pdb->model_name : cc_text_of(number);
+    pdb->is_in_model = true;
+    pdb->is_model_shown =
+        *choice->wanted ? !choice->is_met && cc_text_is(name, choice->wanted) : pdb->models == 1;
+    return cc_molecule_offer(&pdb->draft, choice, name);
+}
+
+static bool keep_atom(reader *pdb, cc_atom *atom)
+{
+    uint64_t serial = cc_text_hash(0, columns(pdb->record, 7, 11));
+    if (pdb->is_model_shown) {
+        atom->key = pdb->models == 1 ? serial : cc_atom_identity(atom);
+        return cc_molecule_add_atom(&pdb->draft, atom);
+    }
+    return (cc_map_put(&pdb->end_by_serial, serial, pdb->ends.count) &&
+            cc_list_push(&pdb->ends, cc_link_end(cc_atom_identity(atom), atom->conformer))) ||
+           cc_fail_memory(pdb->draft.error);
+}
+
 static bool read_atom(reader *pdb)
 {
     cc_text record = pdb->record;
@@ -35,7 +69,9 @@ static bool read_atom(reader *pdb)
         return cc_fail_at(pdb->draft.error, pdb->line, 0,
                           "the atom is cut off: its coordinates end at column 54, and the line at %zu",
                           cc_text_length(record));
-    if (pdb->is_past_model)
+    if (!pdb->is_in_model && !begin_model(pdb))
+        return false;
+    if (!pdb->is_model_shown && pdb->models > 1)
         return true;
     cc_atom atom = {.name = columns(record, 13, 16),
                     .conformer = columns(record, 17, 17),
@@ -51,7 +87,26 @@ static bool read_atom(reader *pdb)
     atom.may_be_metal =
         atom.name.start == record.start + 12 && cc_text_length(atom.name) < 4 &&
         (record.start[0] == 'H' || cc_text_hash(0, atom.name) == cc_text_hash(0, atom.residue));
-    return cc_molecule_add_atom(&pdb->draft, &atom);
+    return keep_atom(pdb, &atom);
+}
+
+static uint64_t link_end(const reader *pdb, cc_text serial)
+{
+    uint64_t key = cc_text_hash(0, serial);
+    uint32_t index = cc_map_get(&pdb->end_by_serial, key);
+    return index == CC_NONE ? cc_link_end(key, cc_text_of("")) : pdb->ends.items[index];
+}
+
+/* Old files list hydrogen bonds and salt bridges after column 31. */
+static bool read_links(reader *pdb)
+{
+    for (size_t column = 12; column < 32; column += 5) {
+        cc_text other = columns(pdb->record, column, column + 4);
+        cc_link link = {{link_end(pdb, columns(pdb->record, 7, 11)), link_end(pdb, other)}, pdb->line};
+        if (cc_text_length(other) && !cc_list_push(&pdb->draft.links, link))
+            return cc_fail_memory(pdb->draft.error);
+    }
+    return true;
 }
 
 static bool check_rows(reader *pdb)
@@ -80,13 +135,24 @@ static bool read_operator_row(reader *pdb, cc_text rest)
     return pdb->rows || cc_molecule_add_copy(draft, pdb->place, pdb->line);
 }
 
+static bool begin_assembly(reader *pdb, cc_text rest)
+{
+    cc_choice *choice = &pdb->draft.assembly;
+    cc_text names = cc_text_take(&rest, ','), name = cc_text_take(&names, ' ');
+    pdb->assemblies++;
+    pdb->skips_assembly =
+        *choice->wanted ? choice->is_met || !cc_text_is(name, choice->wanted) : pdb->assemblies > 1;
+    return check_rows(pdb) && cc_molecule_offer(&pdb->draft, choice, name);
+}
+
 static bool read_assembly(reader *pdb)
 {
     cc_molecule *draft = &pdb->draft;
     cc_text rest = columns(pdb->record, 11, 80);
-    pdb->assemblies += skip(&rest, "BIOMOLECULE:");
-    if (pdb->assemblies > 1)
-        return check_rows(pdb);
+    if (skip(&rest, "BIOMOLECULE:"))
+        return begin_assembly(pdb, rest);
+    if (pdb->skips_assembly)
+        return true;
     if (skip(&rest, "BIOMT"))
         return read_operator_row(pdb, rest);
     rest = columns(pdb->record, 11, 72); /* old files have their ID after this */
@@ -109,11 +175,15 @@ static bool read_record(reader *pdb)
     cc_text words = cc_text_trim(pdb->record);
     if (skip(&words, "HETATM") || skip(&words, "ATOM "))
         return cc_fail_at(pdb->draft.error, pdb->line, 0, "an atom's record must start in column 1");
+    if (cc_text_is(kind, "CONECT"))
+        return read_links(pdb);
     pdb->has_header |= cc_text_is(kind, "HEADER");
     pdb->has_ended |= cc_text_is(kind, "END");
-    if (pdb->draft.atoms.count &&
-        (cc_text_is(kind, "ENDMDL") || cc_text_is(kind, "MODEL") || cc_text_is(kind, "END")))
-        pdb->is_past_model = true;
+    if (cc_text_is(kind, "ENDMDL") || cc_text_is(kind, "MODEL") || cc_text_is(kind, "END")) {
+        pdb->is_in_model = false;
+        words = skip(&words, "MODEL") ? words : cc_text_of("");
+        pdb->model_name = cc_text_take(&words, ' ');
+    }
     return true;
 }
 
@@ -122,7 +192,7 @@ static bool check_end(reader *pdb)
 {
     if (pdb->has_header && !pdb->has_ended)
         return cc_fail_at(pdb->draft.error, pdb->line, 0, "the file is cut off: it has a HEADER but no END");
-    if (!pdb->has_ended && !pdb->is_past_model && pdb->draft.atoms.count)
+    if (!pdb->has_ended && pdb->is_in_model && pdb->is_model_shown)
         cc_molecule_warn(&pdb->draft, pdb->line, "the file has no END, so it may be cut off");
     return check_rows(pdb);
 }
@@ -138,9 +208,10 @@ static cc_text take_line(cc_text *rest)
     return line;
 }
 
-bool cc_pdb_read(cc_text text, const cc_listener *listener, cc_world *world, cc_error *error)
+bool cc_pdb_read(const cc_source *source, cc_text text, cc_world *world, cc_error *error)
 {
-    reader pdb = {.draft = {.world = world, .listener = listener, .error = error}};
+    reader pdb = {.draft = cc_molecule_begin(source, world, error),
+                  .skips_assembly = *source->molecule.assembly != 0};
     bool ok = true;
     while (ok && cc_text_length(text)) {
         pdb.record = take_line(&text);
@@ -149,5 +220,7 @@ bool cc_pdb_read(cc_text text, const cc_listener *listener, cc_world *world, cc_
     }
     ok = ok && check_end(&pdb) && cc_molecule_finish(&pdb.draft, pdb.line);
     cc_molecule_free(&pdb.draft);
+    cc_map_free(&pdb.end_by_serial);
+    free(pdb.ends.items);
     return ok;
 }

@@ -20,6 +20,7 @@ typedef struct cc_source {
     const struct cc_source *includer; /* NULL for the outermost */
     const cc_listener *listener;
     cc_spent *spent;
+    cc_molecule_options molecule;
 } cc_source;
 
 /* Reads the file at source->path into `world`, which is zeroed but for its arena. */

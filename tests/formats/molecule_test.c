@@ -60,6 +60,20 @@ TEST(atoms_of_the_first_model_and_conformer_are_named_spheres)
     cc_world_free(world);
 }
 
+TEST(deuterium_and_unknown_elements_are_kept)
+{
+    cc_world *world = parse_world(
+        "a.pdb", "ATOM      1  D   GLY A   7       1.000   2.000   3.000  1.00  0.00           D\n"
+                 "HETATM    2  D1  DOD A   8       1.000   2.000   3.000  1.00  0.00           D\n"
+                 "HETATM    3 UNK  UNX A   9       1.000   2.000   3.000  1.00  0.00           X\n"
+                 "ATOM      4 1H5*   C A  10       1.000   2.000   3.000  1.00  0.00      104D1234\n");
+    check_atom(world, 0, "D of GLY 7 in chain A", "D", 1.2);
+    check_atom(world, 1, "D1 of DOD 8 in chain A", "water", 1.2);
+    check_atom(world, 2, "UNK of UNX 9 in chain A", "X", 1.8);
+    check_atom(world, 3, "1H5* of C 10 in chain A", "H", 1.2);
+    cc_world_free(world);
+}
+
 TEST(rounded_operators_become_rotations_of_the_listed_chains)
 {
     cc_world *world = parse_world(
@@ -160,6 +174,21 @@ TEST(a_file_cut_anywhere_before_its_end_is_refused)
         assert_true(refusal_of("a.cif", cif, size).line > 0);
 }
 
+TEST(a_gzipped_file_cut_anywhere_is_refused_at_the_line_reached)
+{
+    const char *text = CARBON CARBON "END";
+    cc_bytes packed = {0};
+    cc_error error;
+    assert_true(cc_bytes_deflate(&packed, text, strlen(text), CC_WRAPPER_GZIP, &error));
+    for (size_t size = 2; size < packed.count; size++) {
+        error = refusal_of("a.pdb.gz", packed.items, size);
+        assert_contains(error.message, "cut short");
+        assert_in_range(error.line, 1, 3);
+    }
+    assert_int_equal(error.line, 3);
+    free(packed.items);
+}
+
 /* The box of the atoms' centres, which is what the table gives. */
 static cc_box box_of_centres(const cc_world *world)
 {
@@ -221,12 +250,14 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(atoms_of_the_first_model_and_conformer_are_named_spheres),
+        cmocka_unit_test(deuterium_and_unknown_elements_are_kept),
         cmocka_unit_test(rounded_operators_become_rotations_of_the_listed_chains),
         cmocka_unit_test(a_product_applies_its_last_list_first),
         cmocka_unit_test(the_bounds_of_a_turned_copy_fit_its_atoms),
         cmocka_unit_test(a_trimmed_file_opens_with_warnings),
         cmocka_unit_test(mistakes_are_named_with_their_line),
         cmocka_unit_test(a_file_cut_anywhere_before_its_end_is_refused),
+        cmocka_unit_test(a_gzipped_file_cut_anywhere_is_refused_at_the_line_reached),
         cmocka_unit_test(archive_entries_have_the_published_counts_and_boxes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -34,6 +34,7 @@ TEST(the_schema_and_the_manual_have_the_readers_keys)
     check_keys(member(definitions, "material"), cc_material_keys, manual.items);
     check_keys(node, cc_node_keys, manual.items);
     check_keys(property(node, "clip"), cc_clip_keys, manual.items);
+    check_keys(property(node, "molecule"), cc_molecule_keys, manual.items);
     check_keys(property(node, "patch"), cc_patch_keys, manual.items);
     check_keys(property(node, "quadric"), cc_quadric_keys, manual.items);
     check_keys(property(node, "triangles"), cc_triangles_keys, manual.items);
