@@ -48,12 +48,6 @@ static cc_text either(const cc_cif_row *row, int column)
     return row->values[cc_text_length(row->values[column]) ? column : column + 1];
 }
 
-static bool is_same(cc_text a, cc_text b)
-{
-    return cc_text_length(a) == cc_text_length(b) &&
-           (!cc_text_length(a) || memcmp(a.start, b.start, cc_text_length(a)) == 0);
-}
-
 static bool take_atom(void *context, const cc_cif_row *row)
 {
     reader *cif = context;
@@ -63,7 +57,7 @@ static bool take_atom(void *context, const cc_cif_row *row)
         return false;
     if (!cc_text_length(cif->model))
         cif->model = model;
-    if (!is_same(cif->model, model))
+    if (!cc_text_is_same(cif->model, model))
         return true;
     cc_atom atom = {.name = either(row, NAME),
                     .conformer = values[CONFORMER],
@@ -75,7 +69,7 @@ static bool take_atom(void *context, const cc_cif_row *row)
                     .element = values[ELEMENT],
                     .position = {values[X], values[Y], values[Z]},
                     .line = row->line};
-    atom.may_be_metal = is_same(atom.name, atom.residue);
+    atom.may_be_metal = cc_text_is_same(atom.name, atom.residue);
     cc_atom labelled = atom; /* bonds give the archive's name for it */
     labelled.name = cc_text_length(values[NAME + 1]) ? values[NAME + 1] : atom.name;
     atom.key = cc_atom_identity(&labelled);
@@ -90,7 +84,7 @@ static bool take_link(void *context, const cc_cif_row *row)
     cc_text symmetries[2] = {row->values[END_SYMMETRY], row->values[END_COLUMNS + END_SYMMETRY]};
     if (cc_text_is(kind, "hydrog") || cc_text_is(kind, "saltbr") || cc_text_is(kind, "mismat") ||
         (cc_text_length(symmetries[0]) && cc_text_length(symmetries[1]) &&
-         !is_same(symmetries[0], symmetries[1])))
+         !cc_text_is_same(symmetries[0], symmetries[1])))
         return true;
     cc_link link = {.line = row->line};
     for (int end = 0, first = 0; end < 2; end++, first += END_COLUMNS) {
@@ -258,7 +252,7 @@ static bool read_assembly(reader *cif)
         if (i == 0 || cc_text_is(recipes[i].values[ASSEMBLY], "1"))
             chosen = recipes[i].values[ASSEMBLY];
     for (size_t i = 0; i < cif->recipes.count; i++)
-        if (is_same(recipes[i].values[ASSEMBLY], chosen) && !follow_recipe(cif, &recipes[i]))
+        if (cc_text_is_same(recipes[i].values[ASSEMBLY], chosen) && !follow_recipe(cif, &recipes[i]))
             return false;
     return true;
 }

@@ -124,6 +124,7 @@ bool cc_molecule_add_atom(cc_molecule *draft, const cc_atom *atom)
                     .place = place_of(atom),
                     .key = atom->key,
                     .conformer = cc_conformer_key(atom->conformer),
+                    .steps = draft->options->has_sticks ? cc_amino_steps(atom->residue, atom->name) : 0,
                     .line = atom->line,
                     .is_water = is_water(atom->residue)};
     for (int i = 0; i < 3; i++)

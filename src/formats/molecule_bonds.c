@@ -1,10 +1,13 @@
-/* Bonds: between atoms that lie within their covalent radii, and those that the file lists. */
+/* Bonds: those of amino acids, those within covalent radii, and those that the file lists. */
 #include "formats/molecule_draft.h"
 
 #include <stdlib.h>
 
 /* In angstroms. Atoms nearer than the shortest bond are two guesses at one. */
 static const double slack = 0.45, shortest = 0.4, longest_listed = 5;
+
+/* Old entries have bonds far too long for their radii, which the names of amino acids' atoms still give. */
+static const double longest_named = 3, longest_peptide = 2.5;
 
 /* Far beyond any matter, so that heaped atoms cannot take quadratic time or memory. */
 enum { MOST_IN_CELL = 500, MOST_NEIGHBOURS = 64 };
@@ -16,12 +19,18 @@ static bool may_meet(uint64_t conformer, uint64_t other)
     return !conformer || !other || conformer == other;
 }
 
-static bool is_near_enough(const cc_site *a, const cc_site *b)
+static bool is_bonded_unlisted(const cc_site *a, const cc_site *b)
 {
     const cc_element *first = &a->element, *second = &b->element;
     cc_vec apart = cc_sub(a->position, b->position);
     double squared = cc_dot(apart, apart), reach = first->covalent_radius + second->covalent_radius + slack;
-    if (squared > reach * reach || squared < shortest * shortest || !may_meet(a->conformer, b->conformer))
+    if (squared < shortest * shortest || !may_meet(a->conformer, b->conformer))
+        return false;
+    if (a->steps && b->steps && a->place == b->place)
+        return squared <= longest_named * longest_named && cc_amino_are_bonded(a->steps, b->steps);
+    if (a->assembly_chain == b->assembly_chain && cc_amino_are_peptide_ends(a->steps, b->steps))
+        reach = longest_peptide;
+    if (squared > reach * reach)
         return false;
     if (first->covalent_radius == 0 || second->covalent_radius == 0 || (first->is_metal && second->is_metal))
         return false;
@@ -59,7 +68,7 @@ static bool insert(grid *cells, uint32_t index)
                 return cc_fail_at(draft->error, site->line, 0,
                                   "too many atoms lie around this one to find its bonds: they overlap, or "
                                   "their coordinates are not in angstroms");
-            if (is_near_enough(site, &draft->sites.items[other]) &&
+            if (is_bonded_unlisted(site, &draft->sites.items[other]) &&
                 !cc_list_push(&draft->bonds, (cc_bond){{other, index}}))
                 return cc_fail_memory(draft->error);
         }
@@ -70,7 +79,7 @@ static bool insert(grid *cells, uint32_t index)
 
 static bool bond_neighbours(cc_molecule *draft)
 {
-    grid cells = {draft, slack, .earlier = calloc(draft->sites.count, sizeof(uint32_t))};
+    grid cells = {draft, longest_named, .earlier = calloc(draft->sites.count, sizeof(uint32_t))};
     if (!cells.earlier)
         return cc_fail_memory(draft->error);
     for (size_t i = 0; i < draft->sites.count; i++)
@@ -108,7 +117,7 @@ static bool follow_link(cc_molecule *draft, const cc_link *link, const cc_map *b
     const cc_site *a = &draft->sites.items[first], *b = &draft->sites.items[second];
     uint64_t pair = cc_hash(cc_hash(0, bond.ends[0]), bond.ends[1]);
     double length = cc_distance(a->position, b->position);
-    if (is_near_enough(a, b) || length < shortest || !may_meet(a->conformer, b->conformer) ||
+    if (is_bonded_unlisted(a, b) || length < shortest || !may_meet(a->conformer, b->conformer) ||
         cc_map_get(known, pair) != CC_NONE)
         return true;
     if (length <= longest_listed)

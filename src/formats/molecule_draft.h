@@ -3,6 +3,7 @@
 #define CC_FORMATS_MOLECULE_DRAFT_H
 
 #include "base/list.h"
+#include "formats/amino_acids.h"
 #include "formats/elements.h"
 #include "formats/molecule.h"
 
@@ -31,6 +32,7 @@ typedef struct cc_site {
     cc_text chain;
     uint64_t assembly_chain, place; /* the second is of its residue's position in that chain */
     uint64_t key, conformer;        /* the second is from cc_conformer_key() */
+    cc_walk_steps steps;
     uint32_t line;
     bool is_water;
     bool is_left_out; /* of the conformer, and later of the subunit in hand */
@@ -102,9 +104,15 @@ static inline size_t cc_text_length(cc_text text)
     return text.end - text.start;
 }
 
+static inline bool cc_text_is_same(cc_text a, cc_text b)
+{
+    return cc_text_length(a) == cc_text_length(b) &&
+           (!cc_text_length(a) || memcmp(a.start, b.start, cc_text_length(a)) == 0);
+}
+
 static inline bool cc_text_is(cc_text text, const char *word)
 {
-    return cc_text_length(text) == strlen(word) && (!*word || memcmp(text.start, word, strlen(word)) == 0);
+    return cc_text_is_same(text, cc_text_of(word));
 }
 
 static inline uint64_t cc_text_hash(uint64_t hash, cc_text text)

@@ -69,17 +69,42 @@ static cc_error check_refused(const char *path, const char *text, const char *pa
 TEST(halves_of_a_bond_have_their_atoms_materials)
 {
     /* The reach of C to C is 0.76 + 0.76 + 0.45 = 1.97. */
-    const char *text = ATOM(1, " N   GLY A   1", "  -1.500") ATOM(2, " CA  GLY A   1", "   0.000")
-        ATOM(3, " C   GLY A   1", "   1.960") ATOM(4, " C   GLY B   1", "   3.940");
+    const char *text = ATOM(1, " N   LIG A   1", "  -1.500") ATOM(2, " CA  LIG A   1", "   0.000")
+        ATOM(3, " C   LIG A   1", "   1.960") ATOM(4, " C   LIG B   1", "   3.940");
     check("a.pdb", text, STICKS, "N -1.5, C 0, C 1.96, C 3.94, N -1.5:-0.75, C -0.75:0, C 0:1.96");
     check("a.pdb", text, STICKS ",color=chain",
           "chain A -1.5, chain A 0, chain A 1.96, chain B 3.94, chain A -1.5:0, chain A 0:1.96");
     cc_error error;
     cc_world *world = expect_world(open_with("a.pdb", text, STICKS, &error), &error);
     const cc_node *nodes = world->nodes.items[0].children.items;
-    assert_string_equal(nodes[5].name, "bond from N of GLY 1 in chain A to CA of GLY 1 in chain A");
+    assert_string_equal(nodes[5].name, "bond from N of LIG 1 in chain A to CA of LIG 1 in chain A");
     assert_true(nodes[1].size[0] == 1.7 / 4 && nodes[5].size[0] == 0.15);
     assert_near(cc_affine_determinant(&nodes[5].pose->matrix), 1, 1e-12);
+    cc_world_free(world);
+}
+
+TEST(a_distorted_amino_acid_is_bonded_by_its_names)
+{
+    /* CB is too far from CA, OG too near it, and N too far from the C before it. */
+    const char *text = ATOM(1, " C   GLY A   1", "  -4.000") ATOM(2, " N   SER A   2", "  -1.700")
+        ATOM(3, " CA  SER A   2", "   0.000") ATOM(4, " CB  SER A   2", "   2.600")
+            ATOM(5, " OG  SER A   2", "   1.200");
+    check("a.pdb", text, STICKS ",color=chain",
+          "chain A -4, chain A -1.7, chain A 0, chain A 2.6, chain A 1.2, "
+          "chain A -4:-1.7, chain A -1.7:0, chain A 0:2.6, chain A 2.6:1.2");
+}
+
+/* Crambin's 327 atoms are one chain with 3 disulfide bridges, and a ring in each of 5 prolines, 2 tyrosines
+ * and a phenylalanine. */
+TEST(crambin_has_the_bonds_of_its_formula)
+{
+    const char *path = SOURCE_DIR "/../shared/data/molecules/1crn.cif";
+    if (access(path, R_OK) != 0)
+        skip();
+    cc_error error;
+    cc_molecule_options options = {.has_sticks = true, .is_colored_by_chain = true};
+    cc_world *world = expect_world(cc_world_load_with(path, &options, NULL, &error), &error);
+    assert_int_equal(world->nodes.items[0].children.count, 327 + (326 + 3 + 8));
     cc_world_free(world);
 }
 
@@ -251,6 +276,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(halves_of_a_bond_have_their_atoms_materials),
+        cmocka_unit_test(a_distorted_amino_acid_is_bonded_by_its_names),
+        cmocka_unit_test(crambin_has_the_bonds_of_its_formula),
         cmocka_unit_test(diamond_has_all_its_bonds_across_the_grid),
         cmocka_unit_test(metals_and_water_bond_to_other_residues_only_where_listed),
         cmocka_unit_test(a_listed_bond_is_drawn_once_unless_it_is_too_long),
