@@ -39,7 +39,32 @@ INLINE deep deep_of(double value)
 }
 
 /* The next two read only a mask's sign bits. */
-#if LANES == 8
+#if LANES == 16
+INLINE crew crew_of(deep_mask m, int part)
+{
+    return (crew)_mm512_movepi64_mask((__m512i)m) << (DEEP * part);
+}
+INLINE deep pick(deep_mask m, deep yes, deep no)
+{
+    return _mm512_mask_blend_pd(_mm512_movepi64_mask((__m512i)m), no, yes);
+}
+INLINE deep_mask mask_of(crew live, int part)
+{
+    return (deep_mask)_mm512_movm_epi64((uint8_t)(live >> (DEEP * part)));
+}
+INLINE deep deep_root(deep a)
+{
+    return _mm512_sqrt_pd(a);
+}
+INLINE deep deep_min(deep a, deep b)
+{
+    return _mm512_min_pd(a, b);
+}
+INLINE deep deep_max(deep a, deep b)
+{
+    return _mm512_max_pd(a, b);
+}
+#elif LANES == 8
 INLINE crew crew_of(deep_mask m, int part)
 {
     return (crew)_mm256_movemask_pd((deep)m) << (DEEP * part);
@@ -63,6 +88,31 @@ INLINE deep deep_min(deep a, deep b)
 INLINE deep deep_max(deep a, deep b)
 {
     return _mm256_max_pd(a, b);
+}
+#elif defined(__aarch64__)
+INLINE crew crew_of(deep_mask m, int part)
+{
+    return (crew)vaddvq_u64(vcltzq_s64((int64x2_t)m) & (uint64x2_t){1, 2}) << (DEEP * part);
+}
+INLINE deep pick(deep_mask m, deep yes, deep no)
+{
+    return (deep)vbslq_f64(vcltzq_s64((int64x2_t)m), (float64x2_t)yes, (float64x2_t)no);
+}
+INLINE deep_mask mask_of(crew live, int part)
+{
+    return (deep_mask)vtstq_u64(vdupq_n_u64(live >> (DEEP * part)), (uint64x2_t){1, 2});
+}
+INLINE deep deep_root(deep a)
+{
+    return (deep)vsqrtq_f64((float64x2_t)a);
+}
+INLINE deep deep_min(deep a, deep b)
+{
+    return (deep)vbslq_f64((uint64x2_t)(a < b), (float64x2_t)a, (float64x2_t)b);
+}
+INLINE deep deep_max(deep a, deep b)
+{
+    return (deep)vbslq_f64((uint64x2_t)(a > b), (float64x2_t)a, (float64x2_t)b);
 }
 #else
 INLINE deep pick(deep_mask m, deep yes, deep no)

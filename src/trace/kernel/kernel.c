@@ -1,8 +1,9 @@
 /* Walks the scene for one block, near to far. The build defines KERNEL, the name of this copy. */
 #include "trace/kernel.h"
 
-#include "trace/kernel/culling.h"
 #include "trace/kernel/models.h"
+#include "trace/kernel/occlusion.h"
+#include "trace/kernel/sums.h"
 
 #define JOINED(a, b) a##b
 #define SYMBOL(name) JOINED(cc_kernel_, name)
@@ -28,13 +29,13 @@ typedef struct level {
     bool has_cluster_won, has_met_cavities;
 } level;
 
-static void walk_group(walk *state, const cc_group *group, const frame *view, heritage own);
-static void walk_node(walk *state, level *tree, uint32_t node);
-static void walk_cut_node(walk *state, level *tree, uint32_t node);
+static void walk_group(walk *state, const cc_group *group, const frame *view, cc_rect rect, heritage own);
+static void walk_node(walk *state, level *tree, uint32_t node, cc_rect rect);
+static void walk_cut_node(walk *state, level *tree, uint32_t node, cc_rect rect);
 
-INLINE void walk_tree(walk *state, level *tree, uint32_t node, const window *cut)
+INLINE void walk_tree(walk *state, level *tree, uint32_t node, cc_rect rect, const window *cut)
 {
-    (cut ? walk_cut_node : walk_node)(state, tree, node);
+    (cut ? walk_cut_node : walk_node)(state, tree, node, rect);
 }
 
 INLINE uint32_t next_hit(const cc_block *block)
@@ -67,11 +68,12 @@ INLINE bool is_trimmed_wall(const cc_shape *shape)
     return fits;
 }
 
-static bool meet_cluster(walk *state, const cc_cluster *cluster, const frame *view, const window *cut)
+static bool meet_cluster(walk *state, const cc_cluster *cluster, const frame *view, cc_rect rect,
+                         const window *cut)
 {
     level tree = {view, projection_of(view, &cluster->tree, state->block), cluster->tree.nodes,
                   .cluster = cluster, .cluster_hit = next_hit(state->block)};
-    walk_tree(state, &tree, 0, cut);
+    walk_tree(state, &tree, 0, rect, cut);
     return tree.has_cluster_won;
 }
 
@@ -87,7 +89,7 @@ INLINE void meet_cut_face(walk *state, target *to, const rays *local, const cc_s
 INLINE bool meet_shape(walk *state, const cc_shape *shape, const frame *view, cc_rect rect, heritage own)
 {
     if (shape->kind == CC_SHAPE_CLUSTER)
-        return meet_cluster(state, &shape->cluster, view, own.cut);
+        return meet_cluster(state, &shape->cluster, view, rect, own.cut);
     target to = target_of(state->block, rect, own.cut);
     const rays local = centred_on(&to, view->local);
     meet_cut_face(state, &to, &local, &shape->solid, own);
@@ -146,7 +148,7 @@ INLINE void meet_item(walk *state, const cc_item *item, const frame *view, herit
     } else {
         frame inner = frame_within(view, item->mount);
         if (item->kind == CC_ITEM_GROUP)
-            walk_group(state, item->group, &inner, own);
+            walk_group(state, item->group, &inner, rect, own);
         else if (item->shape->kind == CC_SHAPE_MODEL)
             meet_model(state, item->shape->model, &inner.local, own.leaf, rect);
         else if (is_shown)
@@ -184,7 +186,7 @@ INLINE void meet_child(walk *state, level *tree, const sighting *seen, const win
 {
     uint32_t index = seen->child & ~CC_TREE_LEAF;
     if (!(seen->child & CC_TREE_LEAF)) {
-        walk_tree(state, tree, index, cut);
+        walk_tree(state, tree, index, seen->rect, cut);
     } else if (tree->cluster) {
         meet_cluster_triangle(state, tree, index, seen->rect, cut);
     } else if (!(tree->has_met_cavities && cc_item_has_cavity(&tree->group->items[index]))) {
@@ -195,36 +197,51 @@ INLINE void meet_child(walk *state, level *tree, const sighting *seen, const win
     }
 }
 
-static void walk_node(walk *state, level *tree, uint32_t node)
+/* A large tree is not in the cache, so a child is fetched while its nearer sibling is walked. */
+INLINE void prefetch(const level *tree, uint32_t child)
 {
-    sighting children[CC_TREE_WIDTH];
-    int count = find_children(&tree->projection, &tree->nodes[node], false, children);
-    for (sighting *seen = children; seen < children + count; seen++)
-        if (narrow_to_open_rows(state->block, seen))
-            meet_child(state, tree, seen, NULL);
+    bool is_leaf = child & CC_TREE_LEAF;
+    const char *start = is_leaf ? (const char *)&tree->group->items[child & ~CC_TREE_LEAF]
+                                : (const char *)&tree->nodes[child];
+    size_t step = is_leaf ? (sizeof(cc_item) - 1) / 3 : sizeof(cc_tree_node) / 4;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < 4; i++)
+        __builtin_prefetch(start + i * step);
 }
 
-/* Children that are wholly kept go back to the plain walk, and those wholly removed are skipped. */
-static void walk_cut_node(walk *state, level *tree, uint32_t node)
+static void walk_node(walk *state, level *tree, uint32_t node, cc_rect rect)
 {
-    sighting children[CC_TREE_WIDTH];
-    int count = find_children(&tree->projection, &tree->nodes[node], true, children);
-    for (const sighting *seen = children; seen < children + count; seen++) {
-        cc_truth is_kept = find_kept(state->block, state->cut, seen);
-        if (is_kept != CC_NO)
-            meet_child(state, tree, seen, is_kept == CC_YES ? NULL : state->cut);
+    brood children;
+    find_children(&tree->projection, &tree->nodes[node], rect, false, &children);
+    while (children.order) {
+        sighting seen = take_nearest(&children, &tree->nodes[node], false);
+        if (tree->group)
+            prefetch(tree, nearest_child(&children, &tree->nodes[node]));
+        if (narrow_to_open_rays(state->block, &seen))
+            meet_child(state, tree, &seen, NULL);
     }
 }
 
-static void walk_group(walk *state, const cc_group *group, const frame *view, heritage own)
+/* Children that are wholly kept go back to the plain walk, and those wholly removed are skipped. */
+static void walk_cut_node(walk *state, level *tree, uint32_t node, cc_rect rect)
 {
-    const cc_grid *grid = &state->block->grid;
-    const cc_rect whole = {0, 0, (uint8_t)(grid->columns - 1), (uint8_t)(grid->rows - 1)};
+    brood children;
+    find_children(&tree->projection, &tree->nodes[node], rect, true, &children);
+    while (children.order) {
+        const sighting seen = take_nearest(&children, &tree->nodes[node], true);
+        cc_truth is_kept = find_kept(state->block, state->cut, &seen);
+        if (is_kept != CC_NO)
+            meet_child(state, tree, &seen, is_kept == CC_YES ? NULL : state->cut);
+    }
+}
+
+static void walk_group(walk *state, const cc_group *group, const frame *view, cc_rect rect, heritage own)
+{
     for (uint32_t i = group->bounded_count; i < group->item_count; i++)
-        meet_item(state, &group->items[i], view, own, whole);
+        meet_item(state, &group->items[i], view, own, rect);
     /* A cavity has cut faces far from its bounds. */
     for (uint32_t i = 0; own.cut && i < group->cavity_count; i++)
-        meet_item(state, &group->items[group->cavities[i]], view, own, whole);
+        meet_item(state, &group->items[group->cavities[i]], view, own, rect);
     if (group->bounded_count) {
         level tree = {view,
                       projection_of(view, &group->tree, state->block),
@@ -233,28 +250,8 @@ static void walk_group(walk *state, const cc_group *group, const frame *view, he
                       .first_leaf = own.leaf,
                       .material = own.material,
                       .has_met_cavities = own.cut && group->cavity_count};
-        walk_tree(state, &tree, 0, own.cut);
+        walk_tree(state, &tree, 0, rect, own.cut);
     }
-}
-
-INLINE target whole_block(const cc_block *block)
-{
-    return (target){.rect = {0, 0, (uint8_t)(block->grid.columns - 1), (uint8_t)(block->grid.rows - 1)}};
-}
-
-static void clear(cc_block *block)
-{
-    const target all = whole_block(block);
-    const wide columns = spread((float)block->grid.columns), rows = spread((float)block->grid.rows);
-    const wide infinitely_far = spread((float)-block->base);
-    wide x, y;
-    /* Lanes past the grid start as near as can be, so they never win and hide nothing. */
-    FOR_EACH_PACKET (&all) {
-        *(wide *)&block->nearness[slot] =
-            choose(above(columns, x) & above(rows, y), infinitely_far, spread(INFINITY));
-        *(wide_int *)&block->hit[slot] = (wide_int){0} - 1;
-    }
-    block->contacts.count = 0;
 }
 
 static bool trace(cc_block *block, void *scratch, const cc_scene *scene, const cc_lens *lens,
@@ -275,57 +272,10 @@ static bool trace(cc_block *block, void *scratch, const cc_scene *scene, const c
         state.cut = &memory->window;
         set_window(state.cut, block, whole_block(block).rect, &scene->scrutiny.removal, &view.local);
     }
-    walk_group(&state, scene->root, &view,
+    walk_group(&state, scene->root, &view, whole_block(block).rect,
                (heritage){0, (uint32_t)scene->facts.material_count - 1, state.cut});
     *first_depth = state.first_depth;
     return !state.is_out_of_memory;
-}
-
-static uint32_t coverage(const cc_block *block, uint32_t contact, float *greatest_nearness)
-{
-    const target within = {.rect = block->contacts.items[contact].rect};
-    const wide_int wanted = (wide_int){0} + (int32_t)(contact << CC_FACE_BITS);
-    wide counts = spread(0), greatest = spread(-INFINITY), x, y;
-    FOR_EACH_PACKET (&within) {
-        mask is_its = same(*(const wide_int *)&block->hit[slot] & -(1 << CC_FACE_BITS), wanted);
-        counts = choose(is_its, counts + 1, counts);
-        greatest =
-            choose(is_its & above(nearness_at(block, slot), greatest), nearness_at(block, slot), greatest);
-    }
-    (void)x, (void)y;
-    if (!any(above(counts, spread(0))))
-        return 0;
-    float count = 0;
-    *greatest_nearness = -INFINITY;
-    for (int lane = 0; lane < LANES; lane++) {
-        count += counts[lane];
-        *greatest_nearness = greatest[lane] > *greatest_nearness ? greatest[lane] : *greatest_nearness;
-    }
-    return (uint32_t)count;
-}
-
-static cc_tile_totals totals(const cc_block *block, const cc_lens *lens)
-{
-    cc_tile_totals result = {0};
-    if (block->contacts.count == 0)
-        return result;
-    const cc_grid *grid = &block->grid;
-    const target all = whole_block(block);
-    const float step = (float)(grid->spacing * lens->pixel), base = (float)block->base;
-    const float left = (float)((grid->x - 0.5 * lens->width) * lens->pixel),
-                top = (float)((grid->y - 0.5 * lens->height) * lens->pixel);
-    wide counts = spread(0), sums = spread(0), x, y;
-    FOR_EACH_PACKET (&all) {
-        wide u = x * step + left, v = y * step + top;
-        mask misses = same(*(const wide_int *)&block->hit[slot], (wide_int){0} - 1);
-        counts = choose(misses, counts, counts + 1);
-        sums = choose(misses, sums, sums + root(u * u + (v * v + 1)) / (nearness_at(block, slot) + base));
-    }
-    for (int lane = 0; lane < LANES; lane++) {
-        result.hits += (uint64_t)counts[lane];
-        result.distance_sum += sums[lane] * block->unit;
-    }
-    return result;
 }
 
 const cc_kernel SYMBOL(KERNEL) = {TEXT(KERNEL), sizeof(walk_scratch), trace, coverage, totals};

@@ -12,7 +12,10 @@
 #include <arm_neon.h>
 #endif
 
-#if defined(__AVX2__)
+#if defined(LANES) /* a test's, which brings its own intrinsics */
+#elif defined(__AVX512DQ__)
+#define LANES 16
+#elif defined(__AVX2__)
 #define LANES 8
 #else
 #define LANES 4
@@ -28,6 +31,25 @@ INLINE wide spread(float value)
     return value - (wide){0};
 }
 
+#if LANES == 16
+typedef uint16_t mask;
+INLINE mask above(wide a, wide b)
+{
+    return _mm512_cmp_ps_mask(a, b, _CMP_GT_OQ);
+}
+INLINE mask at_least(wide a, wide b)
+{
+    return _mm512_cmp_ps_mask(a, b, _CMP_GE_OQ);
+}
+INLINE mask same(wide_int a, wide_int b)
+{
+    return _mm512_cmpeq_epi32_mask((__m512i)a, (__m512i)b);
+}
+INLINE mask every_lane(bool value)
+{
+    return value ? UINT16_MAX : 0;
+}
+#else
 typedef wide_int mask;
 INLINE mask above(wide a, wide b)
 {
@@ -45,10 +67,25 @@ INLINE mask every_lane(bool value)
 {
     return (mask){0} - (int32_t)value;
 }
-#if LANES == 8
-INLINE bool any(mask m)
+#endif
+
+#if LANES == 16
+INLINE unsigned bits_of(mask m)
 {
-    return _mm256_movemask_ps((wide)m) != 0;
+    return m;
+}
+INLINE wide choose(mask m, wide yes, wide no)
+{
+    return _mm512_mask_blend_ps(m, no, yes);
+}
+INLINE wide root(wide a)
+{
+    return _mm512_sqrt_ps(a);
+}
+#elif LANES == 8
+INLINE unsigned bits_of(mask m)
+{
+    return (unsigned)_mm256_movemask_ps((wide)m);
 }
 INLINE wide choose(mask m, wide yes, wide no)
 {
@@ -58,33 +95,37 @@ INLINE wide root(wide a)
 {
     return _mm256_sqrt_ps(a);
 }
-#else
+#elif defined(__aarch64__)
+INLINE unsigned bits_of(mask m)
+{
+    return vaddvq_u32((uint32x4_t)m & (uint32x4_t){1, 2, 4, 8});
+}
 INLINE wide choose(mask m, wide yes, wide no)
 {
-    return (wide)((m & (mask)yes) | (~m & (mask)no));
-}
-#if defined(__x86_64__)
-INLINE bool any(mask m)
-{
-    return _mm_movemask_ps((wide)m) != 0;
-}
-INLINE wide root(wide a)
-{
-    return _mm_sqrt_ps(a);
-}
-#elif defined(__aarch64__)
-INLINE bool any(mask m)
-{
-    return vmaxvq_u32((uint32x4_t)m) != 0;
+    return (wide)vbslq_f32((uint32x4_t)m, (float32x4_t)yes, (float32x4_t)no);
 }
 INLINE wide root(wide a)
 {
     return (wide)vsqrtq_f32((float32x4_t)a);
 }
 #else
-INLINE bool any(mask m)
+INLINE wide choose(mask m, wide yes, wide no)
 {
-    return (m[0] | m[1] | m[2] | m[3]) != 0;
+    return (wide)((m & (mask)yes) | (~m & (mask)no));
+}
+#if defined(__x86_64__)
+INLINE unsigned bits_of(mask m)
+{
+    return (unsigned)_mm_movemask_ps((wide)m);
+}
+INLINE wide root(wide a)
+{
+    return _mm_sqrt_ps(a);
+}
+#else
+INLINE unsigned bits_of(mask m)
+{
+    return (unsigned)((m[0] & 1) | (m[1] & 2) | (m[2] & 4) | (m[3] & 8));
 }
 INLINE wide root(wide a)
 {
@@ -92,6 +133,15 @@ INLINE wide root(wide a)
 }
 #endif
 #endif
+
+INLINE bool any(mask m)
+{
+#if defined(__aarch64__)
+    return vmaxvq_u32((uint32x4_t)m) != 0;
+#else
+    return bits_of(m) != 0;
+#endif
+}
 
 /* `size`, which is not negative, with the sign of `sign`. */
 INLINE wide signed_like(wide size, wide sign)
@@ -118,6 +168,7 @@ INLINE wide rows_from(float first)
 #endif
 typedef float batch __attribute__((vector_size(BATCH * 4), may_alias));
 typedef int32_t batch_int __attribute__((vector_size(BATCH * 4), may_alias));
+typedef uint32_t batch_unsigned __attribute__((vector_size(BATCH * 4), may_alias));
 
 #if BATCH == 8
 INLINE batch batch_min(batch a, batch b)
@@ -128,10 +179,6 @@ INLINE batch batch_max(batch a, batch b)
 {
     return _mm256_max_ps(a, b);
 }
-INLINE unsigned batch_bits(batch_int m)
-{
-    return (unsigned)_mm256_movemask_ps((batch)m);
-}
 #else
 INLINE batch batch_min(batch a, batch b)
 {
@@ -140,10 +187,6 @@ INLINE batch batch_min(batch a, batch b)
 INLINE batch batch_max(batch a, batch b)
 {
     return choose(a > b, a, b);
-}
-INLINE unsigned batch_bits(batch_int m)
-{
-    return (unsigned)((m[0] & 1) | (m[1] & 2) | (m[2] & 4) | (m[3] & 8));
 }
 #endif
 

@@ -93,8 +93,8 @@ INLINE sheets sheets_of_window(const window *cut, const target *to)
     wide least = spread(INFINITY), most = spread(-INFINITY), x, y;
     FOR_EACH_PACKET (to) {
         wide nearness = *(const wide *)&cut->leaves[slot];
-        least = batch_min(least, choose(above(nearness, spread(-INFINITY)), nearness, least));
-        most = batch_max(most, nearness);
+        least = choose(above(nearness, spread(-INFINITY)) & above(least, nearness), nearness, least);
+        most = choose(above(most, nearness), most, nearness);
     }
     (void)x, (void)y;
     float low = INFINITY, high = -INFINITY;
@@ -138,7 +138,7 @@ static void cut_solid(walk *state, const target *to, const rays *local, const cc
         if (truth == CC_MAYBE)
             holds &= term_holds(scratch->terms, scratch->inside);
         if (any(holds))
-            paint_cut_face(state, slot, batch_bits(holds), leaf, paint);
+            paint_cut_face(state, slot, bits_of(holds), leaf, paint);
     }
 }
 
