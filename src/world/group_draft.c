@@ -75,16 +75,33 @@ bool cc_group_list_cavities(cc_group *group, cc_arena *arena)
     return cavities != NULL;
 }
 
+/* The items' indices in tree order. The extents are freed before the items are copied, since that is when a
+ * large world takes the most memory. */
+static uint32_t *take_order(cc_group_draft *from)
+{
+    uint32_t *order = calloc(from->items.count + 1, sizeof *order);
+    for (size_t i = 0; order && i < from->extents.count; i++)
+        order[i] = from->extents.items[i].index;
+    free(from->extents.items);
+    from->extents.items = NULL;
+    from->extents.count = from->extents.capacity = 0;
+    return order;
+}
+
 const cc_group *cc_group_draft_finish(cc_group_draft *from, cc_arena *arena)
 {
     cc_group *group = &from->group;
     group->bounded_count = (uint32_t)from->items.count;
     group->item_count = (uint32_t)(from->items.count + from->unbounded.count);
-    cc_item *items = cc_arena_alloc(arena, group->item_count, sizeof *items);
-    if (!items || !cc_tree_build(&group->tree, from->extents.items, group->bounded_count, arena))
+    if (!cc_tree_build(&group->tree, from->extents.items, group->bounded_count, arena))
         return NULL;
-    for (size_t i = 0; i < from->items.count; i++)
-        items[i] = from->items.items[from->extents.items[i].index];
+    uint32_t *order = take_order(from);
+    cc_item *items = order ? cc_arena_alloc(arena, group->item_count, sizeof *items) : NULL;
+    for (size_t i = 0; items && i < from->items.count; i++)
+        items[i] = from->items.items[order[i]];
+    free(order);
+    if (!items)
+        return NULL;
     for (size_t i = 0; i < from->unbounded.count; i++)
         items[from->items.count + i] = from->unbounded.items[i];
     if (!cc_naming_number_items(group, items, from->all_labels, arena))

@@ -3,20 +3,35 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/list.h"
+#include "base/parallel.h"
 
 enum { BINS = 16, DEEPEST_UNEVEN = 24, CACHE_LINE = 64 };
 
+/* Below this many leaves, a thread costs more to start than it saves. */
+enum { FEWEST_SHARED = 8192 };
+
+/* The leaves are sorted first, so that the nodes can then be counted and written in place. In both stages,
+ * subtrees touch only their own leaves and nodes, so threads cannot change the result. */
 typedef struct builder {
-    cc_tree *tree;
+    const cc_tree *tree;
     cc_extent *extents;
-    CC_LIST(cc_tree_node) nodes;
+    uint8_t *parted_at; /* for each leaf, the depth of the node that parts it from the one before, from 1 */
+    cc_tree_node *nodes;
 } builder;
 
 typedef struct span {
     uint32_t first, count;
     cc_box box;
 } span;
+
+/* The children of one node. */
+typedef struct family {
+    const builder *build;
+    int depth, count;
+    span children[CC_TREE_WIDTH];
+    uint32_t node_counts[CC_TREE_WIDTH]; /* of each child's subtree */
+    uint32_t node, first_nodes[CC_TREE_WIDTH];
+} family;
 
 static inline void grow(cc_box *box, const cc_box *by)
 {
@@ -26,7 +41,7 @@ static inline void grow(cc_box *box, const cc_box *by)
     }
 }
 
-static double area_of(const cc_box *box)
+static inline double area_of(const cc_box *box)
 {
     cc_vec half = cc_box_half(box);
     return half.x * half.y + half.y * half.z + half.z * half.x;
@@ -37,29 +52,27 @@ static int bin_of(const cc_extent *extent, int axis, double low, double bins_per
     return (int)((0.5 * (extent->box.low.at[axis] + extent->box.high.at[axis]) - low) * bins_per_length);
 }
 
-/* The surface area heuristic over bins, after Wald, "On fast construction of SAH-based bounding
- * volume hierarchies" (2007), along the axis where the centres spread most. */
-uint32_t cc_extents_split(cc_extent *extents, uint32_t count)
+static cc_box box_of(const cc_extent *extents, uint32_t count)
 {
-    cc_box centres = CC_NOWHERE;
+    cc_box box = CC_NOWHERE;
     for (uint32_t i = 0; i < count; i++)
-        cc_box_include(&centres, cc_box_centre(&extents[i].box));
-    cc_vec spread = cc_sub(centres.high, centres.low);
-    int axis = spread.x == cc_largest(spread) ? 0 : spread.y == cc_largest(spread) ? 1 : 2;
-    double low = centres.low.at[axis], bins_per_length = (BINS - 0.01) / spread.at[axis];
-    if (count == 2 || !isfinite(bins_per_length))
-        return count / 2;
+        grow(&box, &extents[i].box);
+    return box;
+}
 
-    cc_box boxes[BINS], side = CC_NOWHERE;
-    uint32_t counts[BINS] = {0}, passed = 0;
+static uint32_t halve(cc_extent *extents, uint32_t count, cc_box sides[2])
+{
+    sides[0] = box_of(extents, count / 2);
+    sides[1] = box_of(extents + count / 2, count - count / 2);
+    return count / 2;
+}
+
+/* The first bin of the upper side. */
+static int cheapest_cut(const cc_box boxes[BINS], const uint32_t counts[BINS])
+{
     double upper_cost[BINS], best_cost = INFINITY;
-    for (int bin = 0; bin < BINS; bin++)
-        boxes[bin] = CC_NOWHERE;
-    for (uint32_t i = 0; i < count; i++) {
-        int bin = bin_of(&extents[i], axis, low, bins_per_length);
-        grow(&boxes[bin], &extents[i].box);
-        counts[bin]++;
-    }
+    cc_box side = CC_NOWHERE;
+    uint32_t passed = 0;
     for (int bin = BINS - 1; bin > 0; bin--) {
         grow(&side, &boxes[bin]);
         passed += counts[bin];
@@ -76,23 +89,52 @@ uint32_t cc_extents_split(cc_extent *extents, uint32_t count)
         if (cost < best_cost)
             best_cost = cost, best_bin = bin;
     }
+    return best_bin;
+}
+
+/* The surface area heuristic over bins, after Wald, "On fast construction of SAH-based bounding
+ * volume hierarchies" (2007), along the axis where the centres spread most. */
+static uint32_t split(cc_extent *extents, uint32_t count, cc_box sides[2])
+{
+    cc_box centres = CC_NOWHERE;
+    for (uint32_t i = 0; i < count; i++) {
+        cc_vec centre = cc_box_centre(&extents[i].box);
+        grow(&centres, &(cc_box){centre, centre});
+    }
+    cc_vec spread = cc_sub(centres.high, centres.low);
+    int axis = spread.x == cc_largest(spread) ? 0 : spread.y == cc_largest(spread) ? 1 : 2;
+    double low = centres.low.at[axis], bins_per_length = (BINS - 0.01) / spread.at[axis];
+    if (count == 2 || !isfinite(bins_per_length))
+        return halve(extents, count, sides);
+
+    cc_box boxes[BINS];
+    uint32_t counts[BINS] = {0};
+    for (int bin = 0; bin < BINS; bin++)
+        boxes[bin] = CC_NOWHERE;
+    for (uint32_t i = 0; i < count; i++) {
+        int bin = bin_of(&extents[i], axis, low, bins_per_length);
+        grow(&boxes[bin], &extents[i].box);
+        counts[bin]++;
+    }
+    int cut = cheapest_cut(boxes, counts);
+    sides[0] = sides[1] = CC_NOWHERE;
+    for (int bin = 0; bin < BINS; bin++)
+        grow(&sides[bin >= cut], &boxes[bin]);
     uint32_t lower = 0;
     for (uint32_t i = 0; i < count; i++) {
-        if (bin_of(&extents[i], axis, low, bins_per_length) < best_bin) {
+        if (bin_of(&extents[i], axis, low, bins_per_length) < cut) {
             cc_extent moved = extents[i];
             extents[i] = extents[lower];
             extents[lower++] = moved;
         }
     }
-    return lower > 0 && lower < count ? lower : count / 2;
+    return lower > 0 && lower < count ? lower : halve(extents, count, sides);
 }
 
-static span span_of(const builder *build, uint32_t first, uint32_t count)
+uint32_t cc_extents_split(cc_extent *extents, uint32_t count)
 {
-    span result = {first, count, CC_NOWHERE};
-    for (uint32_t i = first; i < first + count; i++)
-        grow(&result.box, &build->extents[i].box);
-    return result;
+    cc_box sides[2];
+    return split(extents, count, sides);
 }
 
 static void set_child(const builder *build, cc_tree_node *node, int slot, const span *child)
@@ -127,30 +169,97 @@ static int widest_child(const span *children, int count)
     return best;
 }
 
-static bool add_node(builder *build, span whole, int depth)
+static void for_each_child(family *own, uint32_t leaf_count, void (*step)(void *, size_t))
 {
-    span children[CC_TREE_WIDTH] = {whole};
-    int count = 1;
-    for (int at; count < CC_TREE_WIDTH && (at = widest_child(children, count)) >= 0; count++) {
-        span parent = children[at];
-        uint32_t lower = depth < DEEPEST_UNEVEN
-                             ? cc_extents_split(build->extents + parent.first, parent.count)
-                             : parent.count / 2;
-        children[at] = span_of(build, parent.first, lower);
-        children[count] = span_of(build, parent.first + lower, parent.count - lower);
+    if (leaf_count >= FEWEST_SHARED)
+        cc_parallel_for((size_t)own->count, step, own);
+    else
+        for (int i = 0; i < own->count; i++)
+            step(own, (size_t)i);
+}
+
+static uint32_t sort_leaves(const builder *build, const span *whole, int depth);
+
+static void sort_child(void *context, size_t i)
+{
+    family *own = context;
+    own->node_counts[i] =
+        own->children[i].count > 1 ? sort_leaves(own->build, &own->children[i], own->depth + 1) : 0;
+}
+
+/* Returns how many nodes they need. */
+static uint32_t sort_leaves(const builder *build, const span *whole, int depth)
+{
+    if (whole->count <= CC_TREE_WIDTH) {
+        memset(build->parted_at + whole->first + 1, depth, whole->count - 1);
+        return 1;
     }
-    size_t index = build->nodes.count;
-    if (!cc_list_push(&build->nodes, (cc_tree_node){.radius = {-1, -1, -1, -1, -1, -1, -1, -1}}))
-        return false;
-    for (int i = 0; i < count; i++) {
-        cc_tree_node *node = &build->nodes.items[index];
-        set_child(build, node, i, &children[i]);
-        node->child[i] =
-            children[i].count == 1 ? CC_TREE_LEAF | children[i].first : (uint32_t)build->nodes.count;
-        if (children[i].count > 1 && !add_node(build, children[i], depth + 1))
-            return false;
+    family own = {build, depth, 1, .children = {*whole}};
+    for (int at; own.count < CC_TREE_WIDTH && (at = widest_child(own.children, own.count)) >= 0;
+         own.count++) {
+        span parent = own.children[at];
+        cc_box sides[2];
+        uint32_t lower =
+            (depth <= DEEPEST_UNEVEN ? split : halve)(build->extents + parent.first, parent.count, sides);
+        own.children[at] = (span){parent.first, lower, sides[0]};
+        own.children[own.count] = (span){parent.first + lower, parent.count - lower, sides[1]};
+        build->parted_at[parent.first + lower] = (uint8_t)depth;
     }
-    return true;
+    for_each_child(&own, whole->count, sort_child);
+    uint32_t node_count = 1;
+    for (int i = 0; i < own.count; i++)
+        node_count += own.node_counts[i];
+    return node_count;
+}
+
+/* Partings of one depth belong to one node until a shallower one comes between them. No tree is 64 deep,
+ * since past DEEPEST_UNEVEN each level halves its leaves. */
+static uint32_t count_nodes(const builder *build, const span *whole)
+{
+    uint64_t open = 0; /* a bit for each depth that has a node under way */
+    uint32_t count = 0;
+    for (uint32_t i = whole->first + 1; i < whole->first + whole->count; i++) {
+        uint64_t own = (uint64_t)1 << build->parted_at[i];
+        count += !(open & own);
+        open = (open & (own - 1)) | own;
+    }
+    return count;
+}
+
+static void write_node(const builder *build, span *whole, int depth, uint32_t node);
+
+static void write_child(void *context, size_t i)
+{
+    family *own = context;
+    span *child = &own->children[i];
+    cc_tree_node *node = &own->build->nodes[own->node];
+    if (child->count > 1)
+        write_node(own->build, child, own->depth + 1, own->first_nodes[i]);
+    else
+        child->box = own->build->extents[child->first].box;
+    node->child[i] = child->count > 1 ? own->first_nodes[i] : CC_TREE_LEAF | child->first;
+    set_child(own->build, node, (int)i, child);
+}
+
+/* Writes a subtree, parents before children, and finds its box. */
+static void write_node(const builder *build, span *whole, int depth, uint32_t node)
+{
+    family own = {build, depth, .node = node};
+    uint32_t end = whole->first + whole->count, next_node = node + 1;
+    for (uint32_t first = whole->first; first < end; own.count++) {
+        const uint8_t *parting = memchr(build->parted_at + first + 1, depth, end - first - 1);
+        uint32_t next = parting ? (uint32_t)(parting - build->parted_at) : end;
+        own.children[own.count] = (span){first, .count = next - first};
+        own.first_nodes[own.count] = next_node;
+        next_node += count_nodes(build, &own.children[own.count]);
+        first = next;
+    }
+    for (int i = own.count; i < CC_TREE_WIDTH; i++)
+        build->nodes[node].radius[i] = -1;
+    for_each_child(&own, whole->count, write_child);
+    whole->box = CC_NOWHERE;
+    for (int i = 0; i < own.count; i++)
+        grow(&whole->box, &own.children[i].box);
 }
 
 static int compare_doubles(const void *a, const void *b)
@@ -179,17 +288,18 @@ bool cc_tree_build(cc_tree *tree, cc_extent *extents, uint32_t count, cc_arena *
     *tree = (cc_tree){.unit = 1};
     if (count == 0)
         return true;
-    builder build = {.tree = tree, .extents = extents};
-    span whole = span_of(&build, 0, count);
+    builder build = {tree, extents, .parted_at = malloc(count)};
+    if (!build.parted_at)
+        return false;
+    span whole = {0, count, box_of(extents, count)};
     tree->origin = median_centre(extents, count);
     tree->unit = cc_max(cc_largest(cc_box_half(&whole.box)), 1e-100);
-    char *memory = NULL;
-    if (add_node(&build, whole, 0))
-        memory = cc_arena_alloc(arena, 1, build.nodes.count * sizeof(cc_tree_node) + CACHE_LINE);
+    size_t node_count = sort_leaves(&build, &whole, 1);
+    char *memory = cc_arena_alloc(arena, 1, node_count * sizeof(cc_tree_node) + CACHE_LINE);
     if (memory) {
-        memory += -(uintptr_t)memory % CACHE_LINE;
-        tree->nodes = memcpy(memory, build.nodes.items, build.nodes.count * sizeof(cc_tree_node));
+        tree->nodes = build.nodes = (cc_tree_node *)(memory + -(uintptr_t)memory % CACHE_LINE);
+        write_node(&build, &whole, 1, 0);
     }
-    free(build.nodes.items);
+    free(build.parted_at);
     return memory != NULL;
 }

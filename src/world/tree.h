@@ -30,7 +30,8 @@ typedef struct cc_extent {
     uint32_t index; /* the caller's own, carried along */
 } cc_extent;
 
-/* Puts `extents` into tree order. The nodes live in `arena`. False when memory runs out. */
+/* Puts `extents` into tree order. The nodes live in `arena`. A large tree takes the threads that
+ * cc_parallel_allow() allows, and is the same for any number of them. False when memory runs out. */
 bool cc_tree_build(cc_tree *tree, cc_extent *extents, uint32_t count, cc_arena *arena);
 
 /* Reorders two or more extents into two compact groups, and returns the size of the first. */

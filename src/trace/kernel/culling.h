@@ -1,4 +1,4 @@
-/* Which children of a tree node a block's rays half, in which rectangles, and in what order. */
+/* Which children of a tree node a block's rays reach, in which rectangles, and in what order. */
 #ifndef CC_TRACE_KERNEL_CULLING_H
 #define CC_TRACE_KERNEL_CULLING_H
 
@@ -64,8 +64,8 @@ INLINE projection projection_of(const frame *view, const cc_tree *tree, const cc
 
 /* The rays from `first` to `last` that a range of x times depth can reach. With none, the ends are crossed.
  */
-INLINE void span_of_rays(batch centre, batch half, batch per_near, batch per_far, int first_ray,
-                         int last_ray, batch_int span[2])
+INLINE void span_of_rays(batch centre, batch half, batch per_near, batch per_far, int first_ray, int last_ray,
+                         batch_int span[2])
 {
     const float slack = 0.01F, first = (float)(first_ray - MIDDLE), last = (float)(last_ray - MIDDLE);
     const batch zero = {0};
