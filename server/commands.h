@@ -29,9 +29,13 @@ static inline cc_option cc_world_operand(const char **path)
 static inline cc_option cc_workers_option(uint64_t *count)
 {
     *count = cc_cpus_available();
-    return (cc_option){
-        "workers", CC_OPTION_INTEGER, count, "N", "Threads that cast rays (default: one for each CPU)",
-        .low = 1,  .high = 1024};
+    return (cc_option){"workers",
+                       CC_OPTION_INTEGER,
+                       count,
+                       "N",
+                       "Threads that build trees and cast rays (default: one for each CPU)",
+                       .low = 1,
+                       .high = 1024};
 }
 
 static inline cc_option cc_json_option(bool *is_json)

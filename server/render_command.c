@@ -9,11 +9,12 @@
 #include "moment.h"
 #include "picture.h"
 #include "proto/inspect.h"
+#include "tracing.h"
 #include "translate.h"
 #include "universe/showing.h"
 
 typedef struct request {
-    const char *world_path, *png_path;
+    const char *world_path, *png_path, *kernel_name;
     cc_camera camera;
     cc_moment moment;
     bool has_eye, has_look, has_up, has_fov, is_json;
@@ -55,6 +56,7 @@ static int read_request(request *asked, int count, char **arguments)
         cc_at_option(&asked->moment),
         cc_molecule_option(&asked->moment),
         cc_workers_option(&asked->worker_count),
+        cc_kernel_option(&asked->kernel_name),
         cc_json_option(&asked->is_json),
         {0},
     };
@@ -229,6 +231,8 @@ int cc_command_render(int count, char **arguments)
     int status = read_request(&asked, count, arguments);
     if (status != CC_OPTIONS_PROCEED)
         return status;
+    if (!cc_tracing_set_up(asked.worker_count, asked.kernel_name))
+        return CC_OPTIONS_USAGE_STATUS;
     cc_error error;
     if (asked.png_path && !names_png(asked.png_path)) {
         cc_fail(&error, "the picture's name must end in .png");

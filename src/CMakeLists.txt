@@ -21,6 +21,7 @@ endfunction()
 conicast_add_kernel(baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     conicast_add_kernel(avx2 -mavx2 -mfma)
+    conicast_add_kernel(avx512 -mavx2 -mfma -mavx512f -mavx512dq -mavx512vl -mavx512bw)
 endif()
 
 option(CONICAST_IMPORTS "Build conicast-import, which reads .x, BVH and glTF through assimp" ON)

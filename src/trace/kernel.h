@@ -15,6 +15,9 @@ typedef struct cc_kernel {
     cc_tile_totals (*totals)(const cc_block *block, const cc_lens *lens);
 } cc_kernel;
 
-extern const cc_kernel cc_kernel_baseline, cc_kernel_avx2;
+extern const cc_kernel cc_kernel_baseline, cc_kernel_avx2, cc_kernel_avx512;
+
+/* The CPU must be able to run it. False when memory runs out. */
+bool cc_tracer_set_kernel(cc_tracer *tracer, const cc_kernel *kernel);
 
 #endif

@@ -6,7 +6,11 @@
 
 typedef struct cc_tracer cc_tracer;
 
-/* One thread's working memory, with the fastest kernel that the CPU runs. NULL when memory runs out. */
+/* Chooses the kernel of all tracers by name; call it before making any. False if this CPU runs no such one.
+ */
+bool cc_tracer_prefer_kernel(const char *name, cc_error *error);
+
+/* One thread's working memory. NULL when memory runs out. */
 cc_tracer *cc_tracer_create(void);
 void cc_tracer_free(cc_tracer *tracer);
 const char *cc_tracer_kernel_name(const cc_tracer *tracer);

@@ -1,5 +1,6 @@
 #include "trace/tracer.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,28 +15,64 @@ struct cc_tracer {
     void *scratch;
 };
 
-bool cc_tracer_use_kernel(cc_tracer *tracer, int index)
+enum { MOST_KERNELS = 3 };
+
+static int preferred_kernel;
+
+/* Those that this CPU runs. AVX-512 is last because it has never been timed against AVX2. */
+static int list_kernels(const cc_kernel *kernels[MOST_KERNELS])
 {
-    const cc_kernel *kernels[2];
     int count = 0;
 #if defined(__x86_64__)
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+    bool has_avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+    if (has_avx2)
         kernels[count++] = &cc_kernel_avx2;
 #endif
     kernels[count++] = &cc_kernel_baseline;
-    void *scratch = index < count ? aligned_alloc(64, (kernels[index]->scratch_bytes + 63) / 64 * 64) : NULL;
+#if defined(__x86_64__)
+    if (has_avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+        __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw"))
+        kernels[count++] = &cc_kernel_avx512;
+#endif
+    return count;
+}
+
+bool cc_tracer_prefer_kernel(const char *name, cc_error *error)
+{
+    const cc_kernel *kernels[MOST_KERNELS];
+    char names[64] = "";
+    for (int i = 0, count = list_kernels(kernels); i < count; i++) {
+        if (!strcmp(name, kernels[i]->name)) {
+            preferred_kernel = i;
+            return true;
+        }
+        size_t length = strlen(names);
+        snprintf(names + length, sizeof names - length, "%s%s", i ? ", " : "", kernels[i]->name);
+    }
+    return cc_fail(error, "this CPU runs no kernel called \"%.40s\"; it runs %s", name, names);
+}
+
+bool cc_tracer_set_kernel(cc_tracer *tracer, const cc_kernel *kernel)
+{
+    void *scratch = aligned_alloc(64, (kernel->scratch_bytes + 63) / 64 * 64);
     if (!scratch)
         return false;
     free(tracer->scratch);
     tracer->scratch = scratch;
-    tracer->kernel = kernels[index];
+    tracer->kernel = kernel;
     return true;
+}
+
+bool cc_tracer_use_kernel(cc_tracer *tracer, int index)
+{
+    const cc_kernel *kernels[MOST_KERNELS];
+    return index < list_kernels(kernels) && cc_tracer_set_kernel(tracer, kernels[index]);
 }
 
 cc_tracer *cc_tracer_create(void)
 {
     cc_tracer *tracer = aligned_alloc(_Alignof(cc_tracer), sizeof *tracer);
-    if (tracer && cc_tracer_use_kernel(memset(tracer, 0, sizeof *tracer), 0))
+    if (tracer && cc_tracer_use_kernel(memset(tracer, 0, sizeof *tracer), preferred_kernel))
         return tracer;
     free(tracer);
     return NULL;

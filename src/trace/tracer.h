@@ -63,7 +63,7 @@ uint32_t cc_trace_coverage(const cc_tracer *tracer, uint32_t contact, double *le
 /* Counts and sums the last block's hits. */
 cc_tile_totals cc_trace_totals(const cc_tracer *tracer, const cc_lens *lens);
 
-/* Switches to the `index`th of the kernels that this CPU runs, fastest first. False past the last. */
+/* Switches to the `index`th of the kernels that this CPU runs, the default first. False past the last. */
 bool cc_tracer_use_kernel(cc_tracer *tracer, int index);
 
 #endif

@@ -128,6 +128,24 @@ TEST(it_runs_on_a_cpu_with_only_sse2)
     assert_sees_ball(&ended, 3, 60, 101, 75);
 }
 
+TEST(a_kernel_is_chosen_by_name)
+{
+#if defined(__aarch64__)
+    const char *name = "neon";
+#else
+    const char *name = "baseline";
+#endif
+    write_text("ball.yaml", ball);
+    program ended =
+        run_program(WORDS(conicast_path, "render", "ball.yaml", "--size=101x75", "--json", "--kernel", name));
+    assert_sees_ball(&ended, 3, 60, 101, 75);
+    assert_contains(ended.out, name);
+    ended = run_program(WORDS(conicast_path, "render", "ball.yaml", "--kernel", "mmx"));
+    assert_int_equal(ended.status, 2);
+    assert_contains(ended.err, "no kernel called \"mmx\"");
+    assert_contains(ended.err, name);
+}
+
 /* The value in a table with a header row, whose other rows start with a file's name. */
 static double look_up(const char *table_path, const char *file, const char *column)
 {
@@ -173,6 +191,7 @@ int main(void)
         cmocka_unit_test(hiding_and_cutting_change_the_pixels_of_each_material),
         cmocka_unit_test(a_bad_camera_or_output_is_refused),
         cmocka_unit_test(it_runs_on_a_cpu_with_only_sse2),
+        cmocka_unit_test(a_kernel_is_chosen_by_name),
         cmocka_unit_test(the_standard_procedural_databases_give_the_published_hits),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);

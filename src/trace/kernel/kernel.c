@@ -8,7 +8,11 @@
 #define JOINED(a, b) a##b
 #define SYMBOL(name) JOINED(cc_kernel_, name)
 #define QUOTED(name) #name
+#if defined(__aarch64__)
+#define TEXT(name) "neon" /* which every such CPU has */
+#else
 #define TEXT(name) QUOTED(name)
+#endif
 
 /* What an item takes from the groups around it. */
 typedef struct heritage {
