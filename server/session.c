@@ -9,7 +9,7 @@
 #include "walking.h"
 #include "world/figure.h"
 
-static const double longest_sleep_seconds = 3600;
+static const double longest_sleep_seconds = 3600, load_period_seconds = 0.3;
 
 typedef enum phase {
     PHASE_RESTING,  /* waiting for its time, for the client, or for room in the window */
@@ -58,6 +58,7 @@ struct cc_session {
     cc_walking *walking;     /* likewise, and until the client first walks */
     size_t headroom_bytes;
     cc_flow flow;
+    double load_seconds, load_work_seconds; /* when the load was last measured, and all work until then */
     uv_timer_t timer;
     cc_job job;
     work work;
@@ -126,6 +127,18 @@ static void run_step(void *context, cc_worker *worker)
     turn->ended_seconds = cc_clock_seconds();
 }
 
+static void measure_load(cc_session *session)
+{
+    const cc_service *service = session->work.service;
+    double now_seconds = cc_clock_seconds(), period_seconds = now_seconds - session->load_seconds;
+    if (period_seconds < load_period_seconds)
+        return;
+    session->work.input.load = (service->metrics.work_seconds - session->load_work_seconds) /
+                               (period_seconds * (double)service->options->worker_count);
+    session->load_seconds = now_seconds;
+    session->load_work_seconds = service->metrics.work_seconds;
+}
+
 static void submit_step(cc_session *session, size_t room_bytes)
 {
     work *turn = &session->work;
@@ -144,6 +157,7 @@ static void submit_step(cc_session *session, size_t room_bytes)
     }
     turn->input.round_trip_seconds = cc_flow_round_trip_seconds(&session->flow);
     turn->input.room_bytes = room_bytes;
+    measure_load(session);
     turn->update_number = session->flow.sent + 1;
     turn->has_update = false;
     turn->rays = 0;
@@ -227,6 +241,8 @@ cc_session *cc_session_create(cc_service *service, cc_wire_text name, size_t hea
     *session = (cc_session){.job = {.run = run_step, .finish = finish_step, .context = session},
                             .work = {.service = service, .update = {.headroom = headroom_bytes}},
                             .headroom_bytes = headroom_bytes,
+                            .load_seconds = cc_clock_seconds(),
+                            .load_work_seconds = service->metrics.work_seconds,
                             .notice = notice,
                             .context = context};
     if (!(session->visitor = cc_stage_join(service->stage, name, on_stage_news, session))) {

@@ -1,8 +1,10 @@
 #include "sample/pace.h"
 
 static const double longest_interval_seconds = 0.2, most_growth = 1.5;
-/* What a pass should find missing, as a share of all that it sees. */
-static const double wanted_share = 0.0006;
+/* What a pass should find missing, as a share of all that it sees, on an idle server and on a busy one. Most
+ * of that arrives before it shows. */
+static const double idle_share = 0.0006, busy_share = 0.02;
+static const double idle_load = 0.15, busy_load = 0.3;
 /* In heights of the screen: between two passes, and between a camera and where it was expected. */
 static const double most_turn = 0.25, most_drift = 0.06;
 /* The gap between these two keeps the density from hunting. */
@@ -38,8 +40,10 @@ void cc_pace_begin(cc_pace *pace, const cc_view *view, double lead_seconds, doub
     pace->end_seconds = now_seconds + pace->interval_seconds - CC_PASS_INTERVAL_SECONDS / 2;
 }
 
-void cc_pace_end(cc_pace *pace, double missing_share)
+void cc_pace_end(cc_pace *pace, double missing_share, double load)
 {
+    double strain = cc_clamp((load - idle_load) / (busy_load - idle_load), 0, 1);
+    double wanted_share = idle_share * pow(busy_share / idle_share, strain);
     /* What goes missing, and how far the view turns, both grow with the time between passes. */
     double excess = cc_max(cc_max(missing_share / wanted_share, pace->turn / most_turn), 1 / most_growth);
     pace->interval_seconds = cc_clamp(cc_min(pace->gap_seconds, pace->interval_seconds) / excess,

@@ -29,8 +29,8 @@ void cc_pace_hurry(cc_pace *pace);
 /* A moving camera's pass looks from `view`, where the camera should be `lead_seconds` from now. */
 void cc_pace_begin(cc_pace *pace, const cc_view *view, double lead_seconds, double now_seconds);
 
-/* `missing_share` is how much of what it saw was not held. */
-void cc_pace_end(cc_pace *pace, double missing_share);
+/* `missing_share` is how much of what it saw was not held. `load` is as in cc_step_input. */
+void cc_pace_end(cc_pace *pace, double missing_share, double load);
 
 /* Whether the last pass still serves a camera that is now expected to be at `view` at `aimed_seconds`.
  * `clearance` is the least depth that it found. */

@@ -279,9 +279,9 @@ static bool end_pass(cc_viewer *viewer, const cc_slice *turn)
     cc_schedule_end(schedule, cc_bricks_have_wants(&viewer->bricks), turn->input->now_seconds);
     if (!cc_patches_plan(&viewer->patches, &viewer->pass, is_new_view))
         return false;
+    double missing_share = viewer->patches.missing_area / (viewer->pass.seen_area + 1);
     if (schedule->kind == CC_PASS_MOVING)
-        cc_pace_end(&viewer->pace,
-                    can_slow_down(viewer) ? viewer->patches.missing_area / (viewer->pass.seen_area + 1) : 1);
+        cc_pace_end(&viewer->pace, can_slow_down(viewer) ? missing_share : 1, turn->input->load);
     viewer->pace.waited_seconds = 0;
     return true;
 }

@@ -24,7 +24,7 @@ typedef struct client {
     cc_view_settings settings;
     cc_view view;
     cc_inspection inspection;
-    double seconds, waited_seconds;
+    double seconds, waited_seconds, load;
     cc_compact_mesh *meshes[MOST_IDS];
     cc_placement placements[MOST_IDS];
     bool is_placed[MOST_IDS];
@@ -220,7 +220,8 @@ static inline cc_step_result step(client *c)
 {
     cc_step_result result;
     assert_true(cc_viewer_step(c->viewer, c->workspace,
-                               &(cc_step_input){c->seconds, 0.1, 1 << 16, c->waited_seconds}, &result));
+                               &(cc_step_input){c->seconds, 0.1, 1 << 16, c->waited_seconds, c->load},
+                               &result));
     if (result.has_update)
         apply_delta(c, &result.delta);
     c->rays += result.rays;
