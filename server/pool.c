@@ -1,9 +1,13 @@
 #include "pool.h"
 
 #include <stdlib.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 /* The others each get this long before a job's next turn, so one slow mesh must not count in full. */
 static const uint64_t most_charge_ns = 50000000;
+static const uint64_t lull_ns = 1000000000;
 
 typedef struct queue {
     cc_job *first, *last;
@@ -18,9 +22,11 @@ typedef struct thread {
 struct cc_pool {
     uv_async_t handback;
     uv_cond_t has_work;
-    uv_mutex_t lock; /* guards the next four */
+    uv_mutex_t lock; /* guards all but the threads below it */
     queue waiting, done;
-    uint64_t turn_ns; /* of the last job started */
+    uint64_t turn_ns;   /* of the last job started */
+    uint64_t worked_ns; /* when the last job ended */
+    bool has_worked;    /* since the last lull */
     bool is_stopped;
     size_t thread_count;
     thread threads[];
@@ -50,6 +56,22 @@ static void push_in_turn(cc_pool *pool, cc_job *job)
     *link = job;
 }
 
+/* With the lock held. glibc keeps what a rush has freed, unless it is asked to give that back. */
+static void await_work(cc_pool *pool)
+{
+    if (!pool->has_worked) {
+        uv_cond_wait(&pool->has_work, &pool->lock);
+    } else if (uv_cond_timedwait(&pool->has_work, &pool->lock, lull_ns) == UV_ETIMEDOUT && pool->has_worked &&
+               uv_hrtime() - pool->worked_ns >= lull_ns) {
+        pool->has_worked = false;
+#ifdef __GLIBC__
+        uv_mutex_unlock(&pool->lock);
+        malloc_trim(0);
+        uv_mutex_lock(&pool->lock);
+#endif
+    }
+}
+
 static void work(void *argument)
 {
     thread *self = argument;
@@ -58,7 +80,7 @@ static void work(void *argument)
     while (!pool->is_stopped) {
         cc_job *job = pool->waiting.first;
         if (!job) {
-            uv_cond_wait(&pool->has_work, &pool->lock);
+            await_work(pool);
             continue;
         }
         pool->waiting.first = job->next;
@@ -69,6 +91,8 @@ static void work(void *argument)
         uint64_t spent_ns = uv_hrtime() - started_ns;
         job->turn_ns += spent_ns < most_charge_ns ? spent_ns : most_charge_ns;
         uv_mutex_lock(&pool->lock);
+        pool->has_worked = true;
+        pool->worked_ns = started_ns + spent_ns;
         push(&pool->done, job);
         /* Signalled outside the lock, or the loop thread would wake only to wait for it. */
         uv_mutex_unlock(&pool->lock);

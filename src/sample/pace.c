@@ -9,7 +9,7 @@ static const double idle_load = 0.15, busy_load = 0.3;
 static const double most_turn = 0.25, most_drift = 0.06;
 /* The gap between these two keeps the density from hunting. */
 static const double long_wait_seconds = 0.04, short_wait_seconds = 0.015;
-static const double thinning_step = 1.25, most_thinning = 4;
+static const double thinning_step = 1.25, most_thinning = 3;
 
 /* About how far the picture moves between two views, in heights of the screen, for things at a depth. */
 static double shift_between(const cc_view *a, const cc_view *b, double depth)
@@ -34,6 +34,7 @@ void cc_pace_begin(cc_pace *pace, const cc_view *view, double lead_seconds, doub
     pace->gap_seconds = now_seconds - pace->begun_seconds;
     pace->turn = shift_between(view, &pace->view, INFINITY);
     pace->view = *view;
+    pace->waited_seconds = 0;
     pace->begun_seconds = now_seconds;
     pace->aimed_seconds = now_seconds + lead_seconds;
     /* Cameras are looked at only once in the least interval, so this rounds to the nearest look. */
@@ -45,9 +46,10 @@ void cc_pace_end(cc_pace *pace, double missing_share, double load)
     double strain = cc_clamp((load - idle_load) / (busy_load - idle_load), 0, 1);
     double wanted_share = idle_share * pow(busy_share / idle_share, strain);
     /* What goes missing, and how far the view turns, both grow with the time between passes. */
-    double excess = cc_max(cc_max(missing_share / wanted_share, pace->turn / most_turn), 1 / most_growth);
-    pace->interval_seconds = cc_clamp(cc_min(pace->gap_seconds, pace->interval_seconds) / excess,
-                                      CC_PASS_INTERVAL_SECONDS, longest_interval_seconds);
+    double excess = cc_max(cc_max(missing_share / wanted_share, pace->turn / most_turn), 1e-3);
+    pace->interval_seconds =
+        cc_clamp(cc_min(pace->gap_seconds, longest_interval_seconds) / excess, CC_PASS_INTERVAL_SECONDS,
+                 cc_min(pace->interval_seconds * most_growth, longest_interval_seconds));
     pace->end_seconds = cc_min(pace->end_seconds,
                                pace->begun_seconds + pace->interval_seconds - CC_PASS_INTERVAL_SECONDS / 2);
 

@@ -10,8 +10,8 @@
 typedef struct cc_pace {
     double interval_seconds; /* that the next pass will serve for */
     double thinning;         /* what its rays' spacing is multiplied by */
-    double waited_seconds;   /* for workers, since the last pass ended; the viewer keeps it */
-    double delay_seconds;    /* the same, between the last two */
+    double waited_seconds;   /* for workers, by the steps of this pass; the viewer adds to it */
+    double delay_seconds;    /* the same, for the last pass that ended */
 
     /* The last pass. */
     cc_view view;

@@ -118,6 +118,14 @@ const cc_block *cc_pass_trace_next(cc_pass *pass, cc_tracer *tracer, const cc_sc
     return block;
 }
 
+void cc_pass_lend(cc_pass *from, cc_pass *to)
+{
+    if (to->grids.items)
+        return;
+    *to = *from;
+    *from = (cc_pass){0};
+}
+
 void cc_pass_free(cc_pass *pass)
 {
     free(pass->grids.items);

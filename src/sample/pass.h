@@ -40,6 +40,9 @@ static inline bool cc_pass_is_done(const cc_pass *pass)
     return pass->grids_done == pass->grids.count;
 }
 
+/* Hands the memory of a pass that has ended to one that has none. Viewers thus share a few passes' worth. */
+void cc_pass_lend(cc_pass *from, cc_pass *to);
+
 void cc_pass_free(cc_pass *pass); /* and leaves it zeroed */
 
 #endif

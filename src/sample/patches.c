@@ -60,9 +60,9 @@ bool cc_patches_plan(cc_patches *patches, const cc_pass *pass, bool is_new_view)
 
     /* A counting sort keeps neighbours together within a rank, and their placements then pack well. */
     size_t count = pass->sightings.count, starts[RANKS + 1] = {0};
-    uint8_t *ranks = malloc(count + 1);
-    if (!ranks)
+    if (!cc_list_reserve(&patches->ranks, count))
         return false;
+    uint8_t *ranks = patches->ranks.items;
     for (size_t i = 0; i < count; i++)
         if ((ranks[i] = (uint8_t)rank_of(patches, &pass->sightings.items[i])) != NO_RANK)
             starts[ranks[i] + 1]++;
@@ -73,7 +73,6 @@ bool cc_patches_plan(cc_patches *patches, const cc_pass *pass, bool is_new_view)
         if (ranks[i] != NO_RANK)
             patches->wants.items[starts[ranks[i]]++] = pass->sightings.items[i];
     patches->wants.count = has_room ? starts[RANKS] : 0;
-    free(ranks);
     if (is_new_view) {
         patches->first_pass_of_view = patches->pass_number;
         patches->refusals = 0;
@@ -319,6 +318,9 @@ void cc_patches_rest(cc_patches *patches)
 {
     free(patches->wants.items);
     free(patches->by_age.items);
+    free(patches->ranks.items);
+    patches->ranks.items = NULL;
+    patches->ranks.capacity = 0;
     patches->wants.items = NULL;
     patches->by_age.items = NULL;
     patches->wants.count = patches->wants.capacity = patches->wants_done = 0;

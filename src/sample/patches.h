@@ -24,6 +24,7 @@ typedef struct cc_patches {
     bool is_partial;                          /* the pass saw too little of a held leaf to judge its level */
     uint32_t pass_number, first_pass_of_view; /* what was seen since the second is never dropped for room */
     CC_LIST(cc_sighting) wants;               /* most visible first */
+    CC_LIST(uint8_t) ranks;                   /* room to sort them in */
     size_t wants_done, seen_count;
     double missing_area; /* of the wants not yet done that have nothing held */
     size_t refusals;     /* leaves of this view that had no room at all */

@@ -3,11 +3,14 @@
 #include <stdlib.h>
 
 #include "sample/orphans.h"
+#include "sample/sleep.h"
 #include "sample/upkeep.h"
 #include "sample/viewer_parts.h"
 
 /* Cut faces do not move with their frames, so a cut through a mover is looked over more often. */
 static const double review_interval_seconds = 0.2, cut_review_interval_seconds = 0.08;
+
+enum { MANY_WANTS = 500 };
 
 cc_viewer *cc_viewer_create(const cc_scene *scene, cc_mesh_cache *cache)
 {
@@ -34,6 +37,7 @@ void cc_viewer_free(cc_viewer *viewer)
     if (!viewer)
         return;
     cc_pass_free(&viewer->pass);
+    free(viewer->first_piece_bits);
     cc_patches_free(&viewer->patches);
     cc_bricks_free(&viewer->bricks);
     cc_view_mesh_free(&viewer->view_mesh);
@@ -228,8 +232,9 @@ static bool is_view_served(const cc_viewer *viewer, double now_seconds)
     return cc_pace_still_serves(&viewer->pace, &expected, viewer->clearance, now_seconds);
 }
 
-static bool begin_pass(cc_viewer *viewer, const cc_step_input *input)
+static bool begin_pass(cc_viewer *viewer, const cc_slice *turn)
 {
+    const cc_step_input *input = turn->input;
     cc_schedule *schedule = &viewer->schedule;
     const cc_box changed = viewer->changed_box;
     bool is_view_only = viewer->settings.mesh == CC_MESH_VIEW;
@@ -251,6 +256,7 @@ static bool begin_pass(cc_viewer *viewer, const cc_step_input *input)
     uint32_t shift = schedule->kind == CC_PASS_RESTING  ? (uint32_t)schedule->rest_passes - 1
                      : schedule->kind == CC_PASS_GLANCE ? 0
                                                         : viewer->patches.pass_number;
+    cc_pass_lend(&turn->workspace->spare_pass, &viewer->pass);
     if (!pose_scene(viewer, input) || !cc_pass_begin(&viewer->pass, &sight, sparseness_of(viewer), shift))
         return false;
     viewer->patches.sharpens = viewer->bricks.sharpens = viewer->settings.sharpen;
@@ -282,7 +288,7 @@ static bool end_pass(cc_viewer *viewer, const cc_slice *turn)
     double missing_share = viewer->patches.missing_area / (viewer->pass.seen_area + 1);
     if (schedule->kind == CC_PASS_MOVING)
         cc_pace_end(&viewer->pace, can_slow_down(viewer) ? missing_share : 1, turn->input->load);
-    viewer->pace.waited_seconds = 0;
+    cc_pass_lend(&viewer->pass, &turn->workspace->spare_pass);
     return true;
 }
 
@@ -352,15 +358,18 @@ static bool work(cc_viewer *viewer, cc_slice *turn, bool *has_news)
 
     double now = turn->input->now_seconds;
     bool is_due = now >= due_seconds(viewer), is_served = is_due && is_view_served(viewer, now);
-    viewer->pace.waited_seconds += turn->input->waited_seconds;
     if (is_served) {
         cc_schedule_skip(schedule, now);
         viewer->pass_view_id = viewer->motion.view.id;
-    } else if (is_due && !begin_pass(viewer, turn->input)) {
+    } else if (is_due && !begin_pass(viewer, turn)) {
         return false;
     }
 
     bool was_tracing = schedule->is_tracing;
+    viewer->pace.waited_seconds += turn->input->waited_seconds;
+    /* A full pass that spans steps holds its memory while others have their turns. */
+    if (was_tracing && schedule->kind == CC_PASS_RESTING)
+        turn->end_seconds += CC_SLICE_SECONDS;
     if (was_tracing && !continue_pass(viewer, turn))
         return false;
     serve_keys(viewer, turn);
@@ -370,6 +379,12 @@ static bool work(cc_viewer *viewer, cc_slice *turn, bool *has_news)
         *has_news = schedule->kind != CC_PASS_REVIEW && (was_tracing || is_served || schedule->is_finished);
     }
     return true;
+}
+
+/* A first picture wants nearly all that it sees, and the passes after it far less. */
+static bool has_outgrown_wants(const cc_patches *patches)
+{
+    return !cc_patches_have_wants(patches) && patches->wants.count > MANY_WANTS + patches->seen_count / 4;
 }
 
 bool cc_viewer_step(cc_viewer *viewer, cc_workspace *workspace, const cc_step_input *input,
@@ -383,7 +398,8 @@ bool cc_viewer_step(cc_viewer *viewer, cc_workspace *workspace, const cc_step_in
     bool has_news = false;
     if (!viewer->has_settings || !viewer->motion.has_view)
         return true;
-    if (!work(viewer, &(cc_slice){workspace, input, cc_slice_clock_seconds() + CC_SLICE_SECONDS}, &has_news))
+    if (!cc_viewer_wake(viewer) ||
+        !work(viewer, &(cc_slice){workspace, input, cc_slice_clock_seconds() + CC_SLICE_SECONDS}, &has_news))
         return false;
 
     const cc_schedule *schedule = &viewer->schedule;
@@ -400,9 +416,9 @@ bool cc_viewer_step(cc_viewer *viewer, cc_workspace *workspace, const cc_step_in
                                .world_seconds = world_seconds_at(viewer, input->now_seconds),
                                .wake_seconds = wake_seconds(viewer, input->now_seconds),
                                .rays = workspace->rays};
-    if (schedule->is_finished && !is_playing(viewer)) {
-        cc_pass_free(&viewer->pass);
+    if (schedule->is_finished && !is_playing(viewer) && !journal->has_failed)
+        cc_viewer_sleep(viewer);
+    else if (has_outgrown_wants(&viewer->patches))
         cc_patches_rest(&viewer->patches);
-    }
     return !journal->has_failed;
 }

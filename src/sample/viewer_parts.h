@@ -38,6 +38,7 @@ struct cc_viewer {
 
     cc_held held;
     cc_patches patches;
+    uint8_t *first_piece_bits; /* while asleep, in place of the patches' table of leaves; otherwise NULL */
     cc_bricks bricks;
     cc_view_mesh view_mesh;
     bool is_view_mesh_stale; /* it is for another camera */

@@ -16,6 +16,7 @@ void cc_workspace_free(cc_workspace *workspace)
     if (!workspace)
         return;
     cc_tracer_free(workspace->tracer);
+    cc_pass_free(&workspace->spare_pass);
     cc_journal_free(&workspace->journal);
     cc_mesh_free(&workspace->mesh);
     free(workspace->materials.items);

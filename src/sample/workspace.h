@@ -5,7 +5,7 @@
 #include "mesh/brick.h"
 #include "sample/cells.h"
 #include "sample/held.h"
-#include "trace/tracer.h"
+#include "sample/pass.h"
 
 /* A piece that a leaf should have: one that it has already, or a recipe for a new one. */
 typedef struct cc_order {
@@ -17,6 +17,7 @@ typedef struct cc_order {
 
 struct cc_workspace {
     cc_tracer *tracer;
+    cc_pass spare_pass;
     cc_journal journal;
     cc_mesh mesh;
     cc_ids materials;
