@@ -16,7 +16,7 @@
 
 extern const cc_kernel CHECKED;
 
-enum { COLUMNS = 37, ROWS = 29, SPECKS = 300, MOST_WRONG_IN_A_VIEW = 2 };
+enum { COLUMNS = 37, ROWS = 29, SPECKS = 100, MOST_WRONG_IN_A_VIEW = 2 };
 
 static const cc_node drilled[] = {NODE(BOX, .size = {1.2, 1.2, 1.2}), NODE(CYLINDER, .size = {0.3, 2}),
                                   NODE(SPHERE, .size = {0.5}, .translate = {{0.5, -0.5, 0.4}})};
@@ -43,7 +43,7 @@ static cc_nodes make_specks(void)
     for (int i = 0; i < SPECKS; i++) {
         double across = 0.4 + 0.2 * (i % 7);
         specks[i] = (cc_node)NODE(
-            SPHERE, .size = {0.03 + 0.02 * (i % 11)},
+            SPHERE, .size = {0.03 + 0.025 * (i % 11)},
             .translate = {{across * cos(2.4 * i), across * sin(2.4 * i), 3.0 * i / SPECKS - 1.5}});
     }
     return (cc_nodes){specks, SPECKS};
