@@ -1,6 +1,7 @@
 #include "sample/pace.h"
 
-static const double longest_interval_seconds = 0.2, most_growth = 1.5;
+static const double idle_interval_seconds = 0.2, busy_interval_seconds = 0.3; /* at most */
+static const double most_growth = 1.5;
 /* What a pass should find missing, as a share of all that it sees, on an idle server and on a busy one. Most
  * of that arrives before it shows. */
 static const double idle_share = 0.0006, busy_share = 0.02;
@@ -45,6 +46,8 @@ void cc_pace_end(cc_pace *pace, double missing_share, double load)
 {
     double strain = cc_clamp((load - idle_load) / (busy_load - idle_load), 0, 1);
     double wanted_share = idle_share * pow(busy_share / idle_share, strain);
+    double longest_interval_seconds =
+        idle_interval_seconds + strain * (busy_interval_seconds - idle_interval_seconds);
     /* What goes missing, and how far the view turns, both grow with the time between passes. */
     double excess = cc_max(cc_max(missing_share / wanted_share, pace->turn / most_turn), 1e-3);
     pace->interval_seconds =

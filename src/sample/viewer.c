@@ -4,6 +4,7 @@
 
 #include "sample/orphans.h"
 #include "sample/sleep.h"
+#include "sample/thrift.h"
 #include "sample/upkeep.h"
 #include "sample/viewer_parts.h"
 
@@ -295,9 +296,18 @@ static bool end_pass(cc_viewer *viewer, const cc_slice *turn)
 static bool continue_pass(cc_viewer *viewer, const cc_slice *turn)
 {
     cc_pass *pass = &viewer->pass;
+    /* Where room is short, what is hidden has to be told from what shows. */
+    bool can_spare =
+             cc_cost_fits(cc_cost_plus(viewer->held.total, viewer->held.total, 1), viewer->patches.limit),
+         is_exact = !cc_schedule_is_sparse(&viewer->schedule);
     for (bool is_first = true; !cc_pass_is_done(pass); is_first = false) {
         if (!is_first && !cc_slice_has_room(turn))
             return true;
+        size_t done = pass->grids_done;
+        if (can_spare && !cc_thrift_spare_next(pass, &viewer->patches, is_exact))
+            return false;
+        if (pass->grids_done > done)
+            continue;
         const cc_block *block =
             cc_pass_trace_next(pass, turn->workspace->tracer, viewer->posed, &turn->workspace->rays);
         if (!block)
