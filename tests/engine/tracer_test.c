@@ -222,6 +222,35 @@ TEST(every_kernel_agrees_with_doubles_on_the_demo)
     cc_scene_free(scene);
 }
 
+TEST(shapes_smaller_than_the_gaps_between_rays_are_not_lost)
+{
+    uint64_t seed = 3;
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&text, &size);
+    for (int i = 0; i < 150; i++) {
+        cc_vec at = random_vec(&seed, -1, 1);
+        fprintf(out, "{sphere: {radius: %g}, translate: [%g, %g, %g]}, ", random_between(&seed, 0.03, 0.2),
+                at.x, at.y, at.z);
+    }
+    fclose(out);
+    cc_scene *scene =
+        scene_of("parts: {cloud: {children: [%s]}}\n"
+                 "nodes: [{use: cloud}, {use: cloud, rotate: [30, 40, 50], scale: [1, 0.7, 1.2]}]",
+                 text);
+    int hits = 0, wrong = 0;
+    /* A ball is from a fifth of a gap to seven gaps wide. */
+    for (int side = 10; side < CC_BLOCK_SIDE; side += side / 2) {
+        cc_camera camera = {cc_scale(cc_unit(random_vec(&seed, -1, 1)), 4), V(0, 0, 0), V(0, 0, 1), 40};
+        cc_lens lens = cc_lens_of(&camera, 300, 300);
+        wrong += count_disagreements(scene, &lens, &(cc_grid){0.3, 0.7, 300.0 / side, side, side}, &hits);
+    }
+    assert_true(hits > 2000);
+    assert_at_most(wrong, 2);
+    cc_scene_free(scene);
+    free(text);
+}
+
 TEST(no_ray_slips_through_the_edges_of_a_closed_solid)
 {
     /* Seen from its middle and lined up with the rays, so that many pass exactly through edges. */
@@ -258,6 +287,7 @@ int main(void)
         cmocka_unit_test(every_kernel_agrees_with_doubles_on_random_solids),
         cmocka_unit_test(every_kernel_agrees_with_doubles_on_intricate_solids),
         cmocka_unit_test(every_kernel_agrees_with_doubles_on_the_demo),
+        cmocka_unit_test(shapes_smaller_than_the_gaps_between_rays_are_not_lost),
         cmocka_unit_test(no_ray_slips_through_the_edges_of_a_closed_solid),
     };
     tracer = cc_tracer_create();
