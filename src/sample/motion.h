@@ -4,18 +4,26 @@
 
 #include "sample/viewer.h"
 
+enum { CC_MOTION_MOMENTS = 10 };
+
+typedef struct cc_motion_moment {
+    double seconds; /* by the client's clock */
+    cc_camera camera;
+} cc_motion_moment;
+
 /* Zeroed before its first use. */
 typedef struct cc_motion {
     bool has_view;
     cc_view view;
-    cc_vec rate[3]; /* of the eye, and of the unit forward and up, each second */
-    bool is_steady; /* the last two rates agree, so this is motion and not a jump */
+    cc_motion_moment past[CC_MOTION_MOMENTS]; /* some of the views before that, newest first */
+    size_t past_count;
 } cc_motion;
 
 void cc_motion_observe(cc_motion *motion, const cc_view *view);
 
-/* The latest view, `seconds` on. The eye advances by at most half of `clearance`, so that a zoom
- * that is slowing down is not carried through the surface ahead. */
+/* The latest view, `seconds` on, if the camera goes on turning, travelling and zooming as it has been in its
+ * own space. That is exact for lines, turns, orbits, helices and exponential zooms. A jump or a tremor is not
+ * carried on. The eye advances by at most half of `clearance`, so that it does not pass the surface ahead. */
 cc_view cc_motion_predict(const cc_motion *motion, double seconds, double clearance);
 
 #endif
