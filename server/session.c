@@ -158,6 +158,7 @@ static void submit_step(cc_session *session, size_t room_bytes)
     turn->input.round_trip_seconds = cc_flow_round_trip_seconds(&session->flow);
     turn->input.room_bytes = room_bytes;
     measure_load(session);
+    turn->input.bytes_a_second = cc_flow_bytes_a_second(&session->flow);
     turn->update_number = session->flow.sent + 1;
     turn->has_update = false;
     turn->rays = 0;

@@ -4,6 +4,9 @@
 #include "sample/viewer_parts.h"
 
 static const double stand_in_interval_seconds = 0.25;
+/* A stand-in is coarse enough to cross the link in this time, and gets at most half of the link. */
+static const double stand_in_link_seconds = 0.2, stand_in_triangle_bytes = 5;
+static const size_t stand_in_worth_bytes = 400000, placement_bytes = 8;
 /* In `auto`, patches and bricks leave the rest of the budget to the view mesh. */
 static const double patches_share = 0.75;
 /* Bricks alone need leave only enough for a coarse one, since they make way for a fine one at rest. */
@@ -83,8 +86,14 @@ static bool are_patches_far_behind(const cc_viewer *viewer, const cc_slice *turn
 {
     const cc_patches *patches = &viewer->patches;
     size_t left = patches->wants.count - patches->wants_done;
+    size_t bytes = turn->workspace->journal.bytes;
+    bool is_link_full = bytes > turn->input->room_bytes;
     /* A turn that ran out of time, and not of link, is soon followed by the next. */
-    size_t turns = turn->workspace->journal.bytes > turn->input->room_bytes ? 4 : 100;
+    size_t turns = is_link_full ? 4 : 100;
+    /* A few small updates arrive sooner than a stand-in. The first is mostly meshes that the rest share. */
+    size_t want_bytes = patches->pass_number > 1 ? bytes / (patches->wants_done + 1) : placement_bytes;
+    if (is_link_full && turn->input->bytes_a_second > 0 && left * want_bytes < stand_in_worth_bytes)
+        return false;
     return left > turns * patches->wants_done && patches->missing_area > 0.02 * screen_area(viewer);
 }
 
@@ -95,8 +104,17 @@ static bool has_refusals(const cc_viewer *viewer)
 
 static void rebuild_view_mesh(cc_viewer *viewer, const cc_slice *turn)
 {
-    cc_view_mesh_rebuild(&viewer->view_mesh, turn->workspace, &viewer->patches.sight, budget_of(viewer));
-    viewer->next_stand_in_seconds = turn->input->now_seconds + stand_in_interval_seconds;
+    cc_view_mesh *view_mesh = &viewer->view_mesh;
+    double triangles_a_second =
+        turn->input->bytes_a_second > 0 ? turn->input->bytes_a_second / stand_in_triangle_bytes : INFINITY;
+    cc_cost limit = budget_of(viewer);
+    limit.triangles = (int64_t)cc_min((double)limit.triangles,
+                                      (double)(viewer->held.total.triangles - view_mesh->cost.triangles) +
+                                          stand_in_link_seconds * triangles_a_second);
+    cc_view_mesh_rebuild(view_mesh, turn->workspace, &viewer->patches.sight, limit);
+    viewer->next_stand_in_seconds =
+        turn->input->now_seconds +
+        cc_max(stand_in_interval_seconds, 2 * (double)view_mesh->cost.triangles / triangles_a_second);
 }
 
 /* While there are wants. What an inspection has outdated goes in this update, so its gaps are filled at once.

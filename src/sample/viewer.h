@@ -81,6 +81,7 @@ typedef struct cc_step_input {
     double now_seconds;        /* any steady clock */
     double round_trip_seconds; /* how far ahead of its latest camera the client will be */
     size_t room_bytes;         /* about how large an update the link can take now */
+    double bytes_a_second;     /* what the link is known to carry; 0 for no limit */
     double waited_seconds;     /* for a worker; long waits thin a moving camera's rays */
     double load;               /* the share of the time that workers were lately busy; it spaces its passes */
 } cc_step_input;

@@ -220,7 +220,7 @@ static inline cc_step_result step(client *c)
 {
     cc_step_result result;
     assert_true(cc_viewer_step(c->viewer, c->workspace,
-                               &(cc_step_input){c->seconds, 0.1, 1 << 16, c->waited_seconds, c->load},
+                               &(cc_step_input){c->seconds, 0.1, 1 << 16, 0, c->waited_seconds, c->load},
                                &result));
     if (result.has_update)
         apply_delta(c, &result.delta);

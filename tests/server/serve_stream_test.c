@@ -169,7 +169,7 @@ TEST(a_stalled_client_delays_nobody_and_gets_its_newest_view_when_it_wakes)
     double latest = 0;
     for (int waiting = 0; !is_silent_for(stalled, waiting ? QUIET_MS : PATIENCE_MS); waiting++) {
         reply update = receive_reply(stalled);
-        assert_in_range(update.number, 1, CC_FLOW_WINDOW_UPDATES);
+        assert_in_range(update.number, 1, CC_FLOW_FIRST_UPDATES);
         latest = update.number;
     }
     send_number(stalled, "ack", "update", latest);
@@ -190,8 +190,8 @@ TEST(a_client_that_reads_but_does_not_acknowledge_gets_no_backlog)
         if (is_silent_for(peer, updates ? 3 * QUIET_MS : PATIENCE_MS))
             break;
         assert_near(receive_reply(peer).number, ++updates, 0);
-    } while (updates <= CC_FLOW_WINDOW_UPDATES);
-    assert_in_range(updates, 1, CC_FLOW_WINDOW_UPDATES);
+    } while (updates <= CC_FLOW_FIRST_UPDATES);
+    assert_in_range(updates, 1, CC_FLOW_FIRST_UPDATES);
     send_number(peer, "ack", "update", updates);
     look(peer, id + 1, CAMERA_HEIGHT);
     close(peer);
