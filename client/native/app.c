@@ -209,6 +209,9 @@ static void handle_event(app *a, const SDL_Event *event)
         a->must_draw = true;
         cc_wire_settings settings = choose_settings(a);
         cc_feed_set_settings(&a->feed, &settings);
+    } else if (request == CC_INPUT_OCCLUSION) {
+        a->renderer.has_occlusion = !a->renderer.has_occlusion;
+        a->must_draw = true;
     } else if (request == CC_INPUT_PRINT_CAMERA && a->has_world) {
         cc_pose_print_link(&a->rig.pose, cc_feed_get_clock(&a->feed), a->rig.is_walking);
     } else if (request == CC_INPUT_CUT && a->has_world) {
@@ -356,6 +359,7 @@ bool cc_app_run(const cc_app_options *options, cc_wire_error *error)
                                        : cc_window_open(&a.window, options->view.size, error);
     is_well = is_well && cc_renderer_init(&a.renderer, error) && cc_feed_open(&a.feed, error);
     if (is_well) {
+        a.renderer.has_occlusion = !options->lacks_occlusion;
         is_well = options->screenshot ? take_screenshot(&a, error) : run_window(&a, error);
         cc_feed_close(&a.feed);
     }

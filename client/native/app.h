@@ -6,7 +6,7 @@
 
 typedef struct cc_app_options {
     cc_view_options view;
-    bool is_gaze_fixed, is_wireframe;
+    bool is_gaze_fixed, is_wireframe, lacks_occlusion;
     bool has_time;
     double world_seconds;   /* at which to start, paused */
     const char *screenshot; /* a PNG file, or NULL for a window */

@@ -23,6 +23,7 @@ const char cc_input_help[] =
     "V                 walk: WASD, Shift to run, Space to jump, L for mouse look\n"
     "T, click          pick up a body or put it down, throw it. E too, while walking\n"
     "K                 turn the cut off and on\n"
+    "B                 turn ambient occlusion off and on\n"
     "Space             pause and resume a world that moves\n"
     "C                 print the camera, to add to a URL\n";
 
@@ -118,6 +119,8 @@ static cc_input_request run_shortcut(cc_input *input, SDL_Keycode key)
         return CC_INPUT_NOTHING;
     case SDLK_x:
         return CC_INPUT_WIREFRAME;
+    case SDLK_b:
+        return CC_INPUT_OCCLUSION;
     case SDLK_k:
         return CC_INPUT_CUT;
     case SDLK_SPACE:

@@ -10,6 +10,7 @@
 typedef enum cc_input_request {
     CC_INPUT_NOTHING,
     CC_INPUT_WIREFRAME,
+    CC_INPUT_OCCLUSION,
     CC_INPUT_CUT,
     CC_INPUT_PAUSE,
     CC_INPUT_PRINT_CAMERA,

@@ -8,9 +8,10 @@
 
 static int read_options(cc_app_options *app, int count, char *const *arguments)
 {
-    cc_option rows[CC_VIEW_OPTION_COUNT + 4] = {
+    cc_option rows[CC_VIEW_OPTION_COUNT + 5] = {
         [CC_VIEW_OPTION_COUNT] = {"wireframe", CC_OPTION_FLAG, &app->is_wireframe,
                                   .help = "Show the triangles"},
+        {"no-occlusion", CC_OPTION_FLAG, &app->lacks_occlusion, .help = "Do not darken creases and hollows"},
         {"at", CC_OPTION_NUMBER, &app->world_seconds, "SECONDS",
          .help = "Pause a world that moves at this time", .high = CC_WIRE_MAX_CLOCK_SECONDS,
          .is_given = &app->has_time},

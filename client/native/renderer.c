@@ -82,6 +82,16 @@ bool cc_renderer_init(cc_renderer *renderer, cc_wire_error *error)
     return link_program(&renderer->sky, cc_shader_sky_vert, cc_shader_sky_frag, "", error);
 }
 
+/* Not before it is wanted, so that turning it off also gets round a driver that cannot compile it. */
+static bool link_occlusion(cc_occlusion *occlusion, cc_wire_error *error)
+{
+    const char *vertex = cc_shader_sky_vert, *fragment = cc_shader_occlusion_frag;
+    return occlusion->apply ||
+           (link_program(&occlusion->gather, vertex, fragment, "#define GATHER\n", error) &&
+            link_program(&occlusion->blur, vertex, fragment, "#define BLUR\n", error) &&
+            link_program(&occlusion->apply, vertex, fragment, "#define APPLY\n", error));
+}
+
 static void attach_buffer(const cc_render_target *target, GLuint *buffer, GLenum point, GLenum format)
 {
     if (!*buffer)
@@ -161,6 +171,12 @@ bool cc_renderer_draw(cc_renderer *renderer, cc_gpu_scene *scene, const cc_wire_
         return cc_wire_fail(error, "out of memory; try a smaller --triangles");
     begin_target(&renderer->samples, size);
     renderer->draw_calls = draw_view(renderer, scene, pose, (double)size[0] / size[1], is_wireframe);
+    if (renderer->has_occlusion && !is_wireframe) {
+        if (!link_occlusion(&renderer->occlusion, error))
+            return false;
+        renderer->draw_calls += cc_occlusion_darken(&renderer->occlusion, renderer->samples.framebuffer, size,
+                                                    pixel_size_of(renderer, pose));
+    }
     /* Samples resolve only into their own format and size, which the window's buffer may not have. */
     begin_target(&renderer->picture, size);
     copy_target(&renderer->samples, (GLint)size[0], (GLint)size[1], GL_NEAREST);

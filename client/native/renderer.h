@@ -2,6 +2,7 @@
 #ifndef CC_NATIVE_RENDERER_H
 #define CC_NATIVE_RENDERER_H
 
+#include "client/native/occlusion.h"
 #include "client/native/scene.h"
 
 /* An off-screen framebuffer. */
@@ -16,6 +17,8 @@ typedef struct cc_render_target {
 typedef struct cc_renderer {
     GLuint surface[2], distance[2], sky; /* without a cut, and with one */
     cc_wire_cut cut;                     /* for the owner to set */
+    bool has_occlusion;                  /* likewise */
+    cc_occlusion occlusion;
     cc_render_target samples, picture, probe;
     uint32_t longest_side; /* of a picture */
     unsigned draw_calls;   /* that the latest picture took */

@@ -1,5 +1,6 @@
 /** Joins the stream, the stage, the camera and the panel. */
 
+import { Budget } from './budget.js';
 import { cameraOf, hashOf, isWalkIn, timeOf, tokenOf } from './camera-link.js';
 import { isUsable } from './camera.js';
 import { Hand } from './hand.js';
@@ -47,6 +48,7 @@ export class App {
     #hand = null;
     #labels = new Labels(panel.element('labels'));
     #choices = panel.readChoices();
+    #budget = new Budget();
     /** @type {ScreenPoint | null} */
     #pointer = null;
     #linkTimer = 0;
@@ -55,7 +57,7 @@ export class App {
     constructor(canvas, gl, sources) {
         const status = () => this.#showStatus();
         this.#canvas = canvas;
-        this.#stream = new Stream(new URL('stream', document.baseURI), settingsOf(this.#choices), {
+        this.#stream = new Stream(new URL('stream', document.baseURI), this.#settings, {
             welcome: (world) => this.#enter(world),
             change: (world) => this.#change(world),
             visitors: (visitors) => this.#labels.setVisitors(visitors),
@@ -77,6 +79,7 @@ export class App {
         this.#stage = new Stage(canvas, gl, sources, playback.clock, {
             resize: () => this.#sendView(),
             frame: (timeMs) => this.#stroll?.moveCamera(timeMs),
+            drawn: (intervalMs) => this.#adaptBudget(intervalMs),
             status,
         });
         this.#player = new Player(playback, (mode, seconds) => this.#setClock(mode, seconds));
@@ -132,7 +135,7 @@ export class App {
             this.#rig.mode = this.#choices.mode;
             this.#watchControls(this.#rig, this.#inspector, this.#stroll, this.#hand);
             this.#watchHeadset(this.#rig, this.#stroll, this.#hand);
-            this.#stage.show({ camera });
+            this.#stage.show({ camera, hasOcclusion: this.#choices.occlusion });
             panel.offerWalking(world.walk !== undefined);
             panel.setWalking(isWalkIn(location.hash));
         }
@@ -264,9 +267,19 @@ export class App {
         return this.#headset?.isOn ? 'vr' : this.#choices.profile;
     }
 
+    get #settings() {
+        const triangles = this.#choices.budget ?? this.#budget.triangles;
+        return settingsOf({ ...this.#choices, profile: this.#profile, triangles });
+    }
+
     #sendSettings() {
-        this.#stream.setSettings(settingsOf({ ...this.#choices, profile: this.#profile }));
+        this.#stream.setSettings(this.#settings);
         this.#sendGaze();
+    }
+
+    /** @param {number | null} intervalMs */
+    #adaptBudget(intervalMs) {
+        if (!this.#choices.budget && this.#budget.hear(intervalMs, this.#stage.triangles)) this.#sendSettings();
     }
 
     #sendGaze() {
@@ -279,7 +292,9 @@ export class App {
         if (this.#rig) this.#rig.mode = choices.mode;
         if ((choices.mode === 'walk') !== (before.mode === 'walk')) this.#setWalking(choices.mode === 'walk');
         if (choices.wireframe !== before.wireframe) this.#stage.show({ isWireframe: choices.wireframe });
-        if (choices.mode === before.mode) this.#sendSettings();
+        if (choices.budget !== before.budget) this.#budget = new Budget();
+        if (choices.occlusion !== before.occlusion) this.#stage.show({ hasOcclusion: choices.occlusion });
+        else if (choices.mode === before.mode) this.#sendSettings();
         this.#showStatus();
     }
 
@@ -306,7 +321,7 @@ export class App {
     #showStatus() {
         const { failure, isLost, isCurrent, triangles, drawCalls } = this.#stage;
         const { trouble, isFinished, notice } = this.#stream;
-        panel.showFigures({ triangles, 'draw-calls': drawCalls });
+        panel.showFigures({ triangles, 'triangle-budget': this.#settings.triangles, 'draw-calls': drawCalls });
         this.#player.show();
         if (failure) {
             panel.showState('stopped');

@@ -1,7 +1,7 @@
 /** Starts the page, or says why it cannot. */
 
 import { App } from './app.js';
-import { element, showNotice, showState } from './panel.js';
+import { element, restoreChoices, showNotice, showState } from './panel.js';
 import { fetchShaders } from './program.js';
 import { Stage } from './stage.js';
 
@@ -11,6 +11,7 @@ function giveUp(heading, text) {
     showNotice({ heading, text });
 }
 
+restoreChoices();
 const canvas = /** @type {HTMLCanvasElement} */ (element('view'));
 const gl = Stage.contextOf(canvas);
 if (gl) {

@@ -2,18 +2,7 @@
 
 import { nameOf } from './camera-link.js';
 import { element } from './panel.js';
-
-const KEY = 'conicast.name';
-
-/** Keeps a name, if one is given, and returns the one that is kept. @param {string} [name] */
-function remember(name) {
-    try {
-        if (name !== undefined) localStorage.setItem(KEY, name);
-        return localStorage.getItem(KEY) ?? '';
-    } catch {
-        return name ?? ''; // the browser forbids storage
-    }
-}
+import { remember } from './storage.js';
 
 /**
  * Returns the name to start with: the link's, or else the last one used.
@@ -22,8 +11,8 @@ function remember(name) {
 export function watchName(changed) {
     const field = /** @type {HTMLInputElement} */ (element('name'));
     /** @param {string} name */
-    const choose = (name) => changed((field.value = remember(name)));
-    field.value = remember(nameOf(location.hash) || undefined);
+    const choose = (name) => changed((field.value = remember('name', name)));
+    field.value = remember('name', nameOf(location.hash) || undefined);
     field.addEventListener('change', () => choose(field.value.trim()));
     addEventListener('hashchange', ({ newURL }) => {
         const name = nameOf(new URL(newURL).hash);

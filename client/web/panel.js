@@ -1,5 +1,7 @@
 /** The page's controls, figures and notices. Whatever it is told, it shows as text. */
 
+import { remember } from './storage.js';
+
 /** @import { Rig } from './rig.js' */
 /** @import { Choices } from './settings.js' */
 
@@ -50,7 +52,16 @@ function input(name) {
     );
 }
 
-/** @returns {Choices & { mode: Rig['mode'] }} */
+/** Sets the choices that suit the device rather than the world as they were last time. */
+export function restoreChoices() {
+    input('occlusion').checked = remember('occlusion') !== 'off';
+    input('budget').value = remember('budget'); // radio buttons ignore a value that none of them has
+}
+
+/**
+ * A `budget` of null is left to the frame rate.
+ * @returns {Omit<Choices, 'triangles'> & { mode: Rig['mode'], occlusion: boolean, budget: number | null }}
+ */
 export function readChoices() {
     return {
         mode: /** @type {Rig['mode']} */ (input('mode').value),
@@ -59,6 +70,8 @@ export function readChoices() {
         pixels: 2 ** -input('density').valueAsNumber,
         mesh: input('mesh').value,
         wireframe: input('wireframe').checked,
+        occlusion: input('occlusion').checked,
+        budget: Number(input('budget').value) || null,
     };
 }
 
@@ -68,6 +81,8 @@ export function watchChoices(changed) {
         const pixels = Number(readChoices().pixels.toPrecision(2));
         setText('pixels', `${pixels} px`);
         input('density').setAttribute('aria-valuetext', `error of ${pixels} px`);
+        remember('occlusion', input('occlusion').checked ? 'on' : 'off');
+        remember('budget', input('budget').value);
         changed();
     });
     // After a click, the arrow keys should move the camera and not the control.

@@ -4,6 +4,7 @@ const FILES = /** @type {const} */ ([
     'surface.vert',
     'surface.frag',
     'distance.frag',
+    'occlusion.frag',
     'sky.vert',
     'sky.frag',
 ]);

@@ -2,10 +2,11 @@
 
 import { axesOf } from './camera.js';
 import { GpuScene } from './gpu-scene.js';
+import { Occlusion } from './occlusion.js';
 import { Program } from './program.js';
 import { TEXTURE_UNITS } from './tables.js';
 import { Target } from './target.js';
-import { clipUniforms, lightUniforms, viewUniforms } from './uniforms.js';
+import { clipUniforms, lightUniforms, occlusionUniforms, viewUniforms } from './uniforms.js';
 import { add, scale } from './vector.js';
 
 /** @import { Camera } from './camera.js' */
@@ -17,7 +18,7 @@ import { add, scale } from './vector.js';
 /** @import { Vector } from './vector.js' */
 
 /** @typedef {{ framebuffer: WebGLFramebuffer | null, size: [number, number], eyes: Eye[] }} Screen */
-/** @typedef {{ isWireframe: boolean, cut: Cut | null, colors: Colors }} Style */
+/** @typedef {{ isWireframe: boolean, hasOcclusion: boolean, cut: Cut | null, colors: Colors }} Style */
 
 /** As in shaders/surface.frag. */
 const STYLES = Object.freeze({ shaded: 0, wireFaces: 1, wireEdges: 2 });
@@ -33,6 +34,8 @@ export class Renderer {
     #sky;
     #picture;
     #probe;
+    /** Made when first needed. @type {Occlusion | null} */
+    #occlusion = null;
     /** @type {GpuScene | null} */
     #scene = null;
 
@@ -54,10 +57,10 @@ export class Renderer {
      * Fills a screen, and returns how many draw calls it took.
      * @param {Held} held
      * @param {Camera} camera At or between the eyes.
-     * @param {Style} style
+     * @param {Style} style Occlusion needs one eye that fills the screen.
      * @param {Screen} screen
      */
-    render(held, camera, { isWireframe, cut, colors }, { framebuffer, size, eyes }) {
+    render(held, camera, { isWireframe, hasOcclusion, cut, colors }, { framebuffer, size, eyes }) {
         if (this.#scene?.held !== held || this.#scene.hasEdges !== isWireframe) {
             this.#scene?.dispose();
             this.#scene = new GpuScene(this.#gl, held, isWireframe);
@@ -70,7 +73,11 @@ export class Renderer {
             this.#gl.viewport(x, y, width, height);
             calls += this.#drawView(this.#scene, eye, cut);
         }
-        this.#picture.present(framebuffer);
+        if (hasOcclusion && !isWireframe) {
+            this.#occlusion ??= new Occlusion(this.#gl, this.#sources);
+            calls += this.#occlusion.darken(this.#picture, occlusionUniforms(camera, held.world.bounds, size[1]));
+        }
+        this.#picture.copyTo(framebuffer, this.#gl.COLOR_BUFFER_BIT);
         return calls;
     }
 

@@ -7,13 +7,13 @@ export const PROFILES = Object.freeze({
 });
 
 /**
- * @typedef {{ profile: keyof typeof PROFILES, pixels: number, mesh: string, wireframe: boolean }} Choices
- * @typedef {{ pixels: number, fovea: number, slope: number, sharpen: boolean, mesh: string }} Settings
+ * @typedef {{ profile: keyof typeof PROFILES, pixels: number, mesh: string, wireframe: boolean, triangles: number }} Choices
+ * @typedef {{ pixels: number, fovea: number, slope: number, sharpen: boolean, mesh: string, triangles: number }} Settings
  */
 
 /** @param {Choices} choices @returns {Settings} */
-export function settingsOf({ profile, pixels, mesh, wireframe }) {
+export function settingsOf({ profile, pixels, mesh, wireframe, triangles }) {
     const { fovea, slope, sharpen } = PROFILES[profile];
     // Sharpening would erase the foveation that the wireframe is there to show.
-    return { pixels, fovea, slope, sharpen: sharpen && !wireframe, mesh };
+    return { pixels, fovea, slope, sharpen: sharpen && !wireframe, mesh, triangles };
 }

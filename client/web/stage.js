@@ -2,6 +2,7 @@
 
 import { axesOf, rayThrough } from './camera.js';
 import { pinholeOf, rangesOf } from './orthographic.js';
+import { Pace } from './pace.js';
 import { Renderer } from './renderer.js';
 import { add, clamp, scale } from './vector.js';
 
@@ -15,6 +16,7 @@ import { add, clamp, scale } from './vector.js';
  * @typedef {object} Listener
  * @property {() => void} resize
  * @property {(timeMs: number) => void} frame One is about to be drawn, so this is the last moment to move the camera.
+ * @property {(intervalMs: number | null) => void} drawn With the time since the last frame, if it followed at once.
  * @property {() => void} status A frame was drawn, the clock was read, or `isLost` or `failure` changed.
  */
 
@@ -35,7 +37,8 @@ export class Stage {
     /** @type {Renderer | null} */
     #renderer = null;
     /** @type {Style & { held: Held | null, camera: Camera | null }} */
-    #shown = { held: null, camera: null, isWireframe: false, cut: null, colors: new Map() };
+    #shown = { held: null, camera: null, isWireframe: false, hasOcclusion: false, cut: null, colors: new Map() };
+    #pace = new Pace();
     #frame = 0;
     #isStale = false;
     /** Whether the next frame must be drawn though `isCurrent` holds. */
@@ -207,6 +210,7 @@ export class Stage {
                 size: [width, height],
                 eyes: [{ camera, aspect: width / height, offset: [0, 0], viewport }],
             });
+            if (this.isCurrent) this.#listener.drawn(this.#pace.measure(timeMs));
         }
         if (this.#clock.isRunning && held?.frames.willMove && this.isCurrent) this.animate();
         this.#listener.status();
@@ -218,7 +222,9 @@ export class Stage {
         if (!held || this.isLost || this.failure) return;
         try {
             this.#renderer ??= new Renderer(this.#gl, this.#sources);
-            this.drawCalls = this.#renderer.render(held, camera, this.#shown, screen);
+            // Each eye would get a shade of its own, and a headset has no time to spare.
+            const style = this.#isInHeadset ? { ...this.#shown, hasOcclusion: false } : this.#shown;
+            this.drawCalls = this.#renderer.render(held, camera, style, screen);
             this.#isStale = this.#hasMoved = false;
         } catch (error) {
             if (!this.isLost) this.failure = /** @type {Error} */ (error).message;

@@ -5,7 +5,6 @@ export class Target {
     height = 0;
     #gl;
     #samples;
-    #framebuffer;
     #attachments;
 
     /**
@@ -16,7 +15,7 @@ export class Target {
     constructor(gl, colorFormat, samples) {
         this.#gl = gl;
         this.#samples = samples;
-        this.#framebuffer = gl.createFramebuffer();
+        this.framebuffer = gl.createFramebuffer();
         this.#attachments = [
             { point: gl.COLOR_ATTACHMENT0, format: colorFormat, buffer: gl.createRenderbuffer() },
             { point: gl.DEPTH_ATTACHMENT, format: gl.DEPTH_COMPONENT32F, buffer: gl.createRenderbuffer() },
@@ -30,7 +29,7 @@ export class Target {
      */
     begin(width, height) {
         const gl = this.#gl;
-        gl.bindFramebuffer(gl.FRAMEBUFFER, this.#framebuffer);
+        gl.bindFramebuffer(gl.FRAMEBUFFER, this.framebuffer);
         if (width !== this.width || height !== this.height) {
             for (const { point, format, buffer } of this.#attachments) {
                 gl.bindRenderbuffer(gl.RENDERBUFFER, buffer);
@@ -44,11 +43,15 @@ export class Target {
         gl.clearBufferfv(gl.DEPTH, 0, [0]);
     }
 
-    /** Resolves what was drawn since `begin`. @param {WebGLFramebuffer | null} framebuffer Null is the canvas. */
-    present(framebuffer) {
+    /**
+     * Resolves what was drawn since `begin`.
+     * @param {WebGLFramebuffer | null} framebuffer Null is the canvas.
+     * @param {number} buffer The bit for colour or for depth.
+     */
+    copyTo(framebuffer, buffer) {
         const { width, height } = this;
         const gl = this.#gl;
         gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, framebuffer);
-        gl.blitFramebuffer(0, 0, width, height, 0, 0, width, height, gl.COLOR_BUFFER_BIT, gl.NEAREST);
+        gl.blitFramebuffer(0, 0, width, height, 0, 0, width, height, buffer, gl.NEAREST);
     }
 }

@@ -78,6 +78,17 @@ export function clipUniforms(cut, camera, pixelSize) {
 }
 
 /**
+ * @param {Camera} camera
+ * @param {Bounds} bounds The world's.
+ * @param {number} height The picture's, in pixels.
+ */
+export function occlusionUniforms(camera, bounds, height) {
+    const { zRate, wRate } = depthTerms(camera, bounds);
+    const pixelSize = (2 * axesOf(camera).slope) / height;
+    return { pixel_depth_rate: pixelSize * wRate, pixel_depth_base: -pixelSize * zRate };
+}
+
+/**
  * The sun stands over the left shoulder of the world's own camera, so the first view is well lit.
  * @param {Welcome} world
  */

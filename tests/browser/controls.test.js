@@ -144,6 +144,7 @@ test("the panel's choices reach the server, and its figures fill in", async (t) 
     const page = await openWorld(t, { options: { viewport: { width: 640, height: 520 } } });
     await page.getByLabel('VR').check();
     await page.getByLabel('Patches').check();
+    await page.getByLabel('250k').check();
     await cameraAfter(page, () => page.getByLabel('Ray density').fill('-2'));
     assert.deepEqual(lastSent(page, 'settings'), {
         type: 'settings',
@@ -152,6 +153,7 @@ test("the panel's choices reach the server, and its figures fill in", async (t) 
         slope: 0.25,
         sharpen: false,
         mesh: 'patches',
+        triangles: 250_000,
     });
     await page.mouse.move(500, 100);
     assert.deepEqual((await press(page, 'w')).gaze, [0.5, 0.5]);

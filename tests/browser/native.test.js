@@ -8,7 +8,7 @@ import { join, resolve } from 'node:path';
 import { test } from 'node:test';
 import { PNG } from 'pngjs';
 
-import { openWorld, picture, SIZE, until } from './support/browser.js';
+import { openWorld, picture, SIZE, switchOcclusion, until } from './support/browser.js';
 import { assertDisc, colorAt, countDifferences, countPixels, discRadius, hueOf, isLit } from './support/checks.js';
 import { BALL, resaveWorld, ROOT, saveByRename, serve, writeWorld } from './support/server.js';
 
@@ -16,8 +16,9 @@ const PROGRAM = resolve(ROOT, process.env.CONICAST_BIN ?? 'build/bin', 'conicast
 const DEMO = join(ROOT, 'examples/courtyard.yaml');
 
 /** Starts the viewer with no display. `log` gathers its standard error, and `status` awaits its end. */
-function start(t, options, env = {}) {
-    const child = spawn(PROGRAM, [...options, '--size', `${SIZE.width}x${SIZE.height}`], {
+function start(t, options, { hasOcclusion, ...env } = {}) {
+    const usual = ['--size', `${SIZE.width}x${SIZE.height}`, ...(hasOcclusion ? [] : ['--no-occlusion'])];
+    const child = spawn(PROGRAM, [...options, ...usual], {
         stdio: ['ignore', 'ignore', 'pipe'],
         env: { PATH: process.env.PATH, MESA_SHADER_CACHE_DISABLE: 'true', ...env },
     });
@@ -59,9 +60,11 @@ function assertAlike(t, native, page) {
     assert.ok(mean < 1 && share < 0.03, result);
 }
 
-test('a screenshot of the demo has the pixels of the page', async (t) => {
+test('a screenshot of the demo has the pixels of the page, ambient occlusion included', async (t) => {
     const page = await openWorld(t, { path: DEMO, hash: '#time=0' });
-    assertAlike(t, await screenshot(t, [`${page.server.url}#time=0`]), await picture(page));
+    await switchOcclusion(page);
+    const native = await screenshot(t, [`${page.server.url}#time=0`], { hasOcclusion: true });
+    assertAlike(t, native, await picture(page));
 });
 
 test("so has a link's view from just above a floor, with clip control and without", async (t) => {

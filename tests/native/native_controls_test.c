@@ -154,6 +154,7 @@ TEST(keys_travel_while_held_and_switch_modes)
     assert_true(rig.is_flying);
     assert_int_equal(send_key(&input, SDL_KEYDOWN, (SDL_Keysym){.sym = SDLK_x}), CC_INPUT_WIREFRAME);
     assert_int_equal(send_key(&input, SDL_KEYDOWN, (SDL_Keysym){.sym = SDLK_k}), CC_INPUT_CUT);
+    assert_int_equal(send_key(&input, SDL_KEYDOWN, (SDL_Keysym){.sym = SDLK_b}), CC_INPUT_OCCLUSION);
     assert_int_equal(send_key(&input, SDL_KEYDOWN, (SDL_Keysym){.sym = SDLK_x, .mod = KMOD_LCTRL}),
                      CC_INPUT_NOTHING);
 }

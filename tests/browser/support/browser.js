@@ -37,11 +37,23 @@ function launch() {
 let launched;
 after(async () => (await launched)?.close());
 
-/** A blank page. The test fails if it throws or misuses WebGL. `page.sent` lists the messages that it sends. */
-export async function newPage(t, options = {}) {
+/** A software rasteriser is slow at occlusion, and its frame rate would make the budget a matter of chance. */
+const PLAIN_CHOICES = { occlusion: 'off', budget: '4000000' };
+
+function keepChoices(choices) {
+    if (!location.protocol.startsWith('http')) return;
+    for (const [key, value] of Object.entries(choices)) localStorage[`conicast.${key}`] ??= value;
+}
+
+/**
+ * A blank page. The test fails if it throws or misuses WebGL. `page.sent` lists the messages that it sends.
+ * `choices` are those that the panel remembers from an earlier visit. The other options are Playwright's.
+ */
+export async function newPage(t, { choices = PLAIN_CHOICES, ...options } = {}) {
     const browser = await (launched ??= launch());
     const page = await browser.newPage({ viewport: SIZE, ...options });
     page.setDefaultTimeout(PATIENCE_MS);
+    await page.addInitScript(keepChoices, choices);
     const faults = [];
     page.sent = [];
     page.on('pageerror', (error) => faults.push(error.message));
@@ -69,6 +81,12 @@ export async function reachState(page, state) {
 }
 
 export const finish = (page) => reachState(page, 'finished');
+
+/** Flips the panel's switch, and waits for the new picture. */
+export async function switchOcclusion(page) {
+    await page.$eval('#occlusion', (box) => box.click());
+    await finish(page);
+}
 
 /** Waits for something on Node's side. */
 export async function until(isDone) {

@@ -78,9 +78,9 @@ export function packBatch({ meshes = [], frames = [], keys = [], place = [], ...
 }
 
 /** Opens the page and welcomes it. `page.say(message)` sends it anything, and `page.show(batch, clock)` a finished update. */
-export async function openScripted(t, { welcome = WELCOME, prepare } = {}) {
+export async function openScripted(t, { welcome = WELCOME, prepare, options } = {}) {
     const server = await serve(t, writeWorld(t, [BALL]));
-    const page = await newPage(t);
+    const page = await newPage(t, options);
     let number = 0;
     await page.routeWebSocket(/stream$/, (socket) => {
         page.say = (message) => socket.send(Buffer.from(encode(message)));
