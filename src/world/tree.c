@@ -288,7 +288,7 @@ bool cc_tree_build(cc_tree *tree, cc_extent *extents, uint32_t count, cc_arena *
     *tree = (cc_tree){.unit = 1};
     if (count == 0)
         return true;
-    builder build = {tree, extents, .parted_at = malloc(count)};
+    builder build = {tree, extents, .parted_at = calloc(count, 1)};
     if (!build.parted_at)
         return false;
     span whole = {0, count, box_of(extents, count)};

@@ -219,7 +219,7 @@ static void walk_node(walk *state, level *tree, uint32_t node, cc_rect rect)
     find_children(&tree->projection, &tree->nodes[node], rect, false, &children);
     while (children.order) {
         sighting seen = take_nearest(&children, &tree->nodes[node], false);
-        if (tree->group)
+        if (!tree->cluster)
             prefetch(tree, nearest_child(&children, &tree->nodes[node]));
         if (narrow_to_open_rays(state->block, &seen))
             meet_child(state, tree, &seen, NULL);
