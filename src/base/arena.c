@@ -50,6 +50,22 @@ char *cc_arena_text(cc_arena *arena, const char *text, size_t length)
     return copy;
 }
 
+void cc_arena_clear(cc_arena *arena)
+{
+    struct cc_arena_block *block = arena->newest;
+    if (block && !block->older) {
+        memset(block->bytes, 0, block->used);
+        block->used = 0;
+        return;
+    }
+    size_t capacity = 0;
+    for (; block; block = block->older)
+        capacity += block->capacity;
+    cc_arena_free(arena);
+    if (capacity && (arena->newest = calloc(1, sizeof *block + capacity)))
+        arena->newest->capacity = capacity;
+}
+
 void cc_arena_free(cc_arena *arena)
 {
     while (arena->newest) {

@@ -24,6 +24,7 @@ cc_viewer *cc_viewer_create(const cc_scene *scene, cc_mesh_cache *cache)
     viewer->schedule = CC_FIRST_SCHEDULE;
     viewer->pace = CC_FIRST_PACE;
     viewer->changed_box = CC_NOWHERE;
+    viewer->posed_seconds = NAN;
     viewer->next_stand_in_seconds = -INFINITY;
     const cc_map *frames = &viewer->rigs.first_frame_of_rig;
     viewer->patches = (cc_patches){.cache = cache, .held = &viewer->held, .first_frame_of_rig = frames};
@@ -45,6 +46,7 @@ void cc_viewer_free(cc_viewer *viewer)
     cc_held_free(&viewer->held);
     cc_rigs_free(&viewer->rigs);
     cc_scene_free(viewer->posed);
+    cc_arena_free(&viewer->pose);
     cc_scene_free(viewer->scene);
     cc_scenery_free(&viewer->scenery);
     free(viewer);
@@ -164,16 +166,21 @@ static bool pose_scene(cc_viewer *viewer, const cc_step_input *input)
             ? feed->known_seconds
             : cc_min(input->now_seconds + ahead + viewer->body_clock_offset - feed->delay_seconds,
                      feed->known_seconds);
-    cc_scene *posed = cc_scene_at_times(viewer->scene, (cc_times){seconds, viewer->looked_seconds});
-    if (!posed)
+    const cc_times times = {seconds, viewer->looked_seconds};
+    bool has_moved = seconds != viewer->posed_seconds;
+    if (has_moved && viewer->posed)
+        cc_upkeep_follow_movers(&viewer->bricks, viewer->posed);
+    if (isnan(viewer->posed_seconds)) {
+        cc_scene_free(viewer->posed);
+        viewer->patches.scene = viewer->view_mesh.scene = viewer->posed =
+            cc_scene_at_times(viewer->scene, times);
+        if (!viewer->posed)
+            return false;
+    } else if (!cc_scene_repose(viewer->posed, times, &viewer->pose)) {
         return false;
-    if (seconds != viewer->posed_seconds || !viewer->posed) {
-        if (viewer->posed)
-            cc_upkeep_follow_movers(&viewer->bricks, viewer->posed);
-        viewer->bricks.has_moving_cut = cc_upkeep_follow_movers(&viewer->bricks, posed);
     }
-    cc_scene_free(viewer->posed);
-    viewer->patches.scene = viewer->view_mesh.scene = viewer->posed = posed;
+    if (has_moved)
+        viewer->bricks.has_moving_cut = cc_upkeep_follow_movers(&viewer->bricks, viewer->posed);
     viewer->posed_seconds = seconds;
     return true;
 }

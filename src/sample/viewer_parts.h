@@ -27,6 +27,7 @@ struct cc_viewer {
     double body_clock_offset; /* likewise for bodies, whose clock never pauses */
     double looked_seconds;    /* by that clock: how much of their motion the last pass saw */
     cc_scene *posed;          /* the scene at the time of the last pass */
+    cc_arena pose;            /* where its movers are */
     double posed_seconds;     /* NaN once the scene has changed */
     cc_rigs rigs;
 

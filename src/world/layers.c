@@ -95,28 +95,33 @@ static bool take_shapes(cc_scene *scene)
     return showings != NULL;
 }
 
+static bool join_roots(cc_scene *scene, cc_arena *arena)
+{
+    /* One layer needs no level above it, and that is how a world that is never edited is served. */
+    if (scene->layer_count == 1 && scene->layers[0].first_leaf == 0) {
+        scene->root = scene->layers[0].scene->root;
+        return true;
+    }
+    cc_root_draft root;
+    cc_mount *unmoved = cc_root_begin_in(&root, (uint32_t)scene->layer_count, arena)
+                            ? cc_arena_copy(arena, &(cc_mount){CC_IDENTITY, CC_IDENTITY}, 1, sizeof *unmoved)
+                            : NULL;
+    for (size_t i = 0; unmoved && i < scene->layer_count; i++)
+        cc_root_add(&root, scene->layers[i].scene->root, unmoved, scene->layers[i].first_leaf);
+    scene->root = cc_root_end(&root, unmoved ? arena : NULL);
+    return scene->root != NULL;
+}
+
 cc_scene *cc_scene_join(const cc_layer *layers, size_t count)
 {
     cc_scene *scene = calloc(1, sizeof *scene);
     if (!scene)
         return NULL;
     scene->facts = layers[0].scene->facts;
-    cc_root_draft root = {0};
-    bool is_done = take_layers(scene, layers, count) && take_shapes(scene) &&
-                   cc_root_begin(&root, (uint32_t)scene->layer_count);
-    cc_mount *unmoved =
-        is_done ? cc_arena_copy(&scene->arena, &(cc_mount){CC_IDENTITY, CC_IDENTITY}, 1, sizeof *unmoved)
-                : NULL;
-    for (size_t i = 0; unmoved && i < scene->layer_count; i++)
-        cc_root_add(&root, scene->layers[i].scene->root, unmoved, scene->layers[i].first_leaf);
-    scene->root = cc_root_end(&root, unmoved ? &scene->arena : NULL);
-    if (!scene->root) {
+    if (!take_layers(scene, layers, count) || !take_shapes(scene) || !join_roots(scene, &scene->arena)) {
         cc_scene_free(scene);
         return NULL;
     }
-    /* One layer needs no level above it, and that is how a world that is never edited is served. */
-    if (scene->layer_count == 1 && scene->layers[0].first_leaf == 0)
-        scene->root = scene->layers[0].scene->root;
     if (!scene->facts.has_own_camera)
         scene->facts.camera = cc_camera_framing(&scene->facts.bounds, scene->facts.up);
     if (scene->facts.has_auto_cut)
@@ -160,4 +165,20 @@ cc_scene *cc_scene_at_times(const cc_scene *scene, cc_times times)
         return posed;
     cc_scene_free(posed);
     return NULL;
+}
+
+bool cc_scene_repose(cc_scene *posed, cc_times times, cc_arena *arena)
+{
+    if (posed->facts.mover_count == 0)
+        return true;
+    cc_arena_clear(arena);
+    if (posed->layer_count == 0)
+        return cc_movers_pose(posed, times, arena);
+    /* Layers with no movers are shared. */
+    for (size_t i = 0; i < posed->layer_count; i++) {
+        cc_scene *layer = (cc_scene *)posed->layers[i].scene;
+        if (layer->facts.mover_count && !cc_movers_pose(layer, times, arena))
+            return false;
+    }
+    return join_roots(posed, arena);
 }

@@ -86,13 +86,18 @@ bool cc_scene_pose(cc_scene *scene, double seconds)
 
 bool cc_scene_pose_times(cc_scene *scene, cc_times times)
 {
+    return cc_movers_pose(scene, times, &scene->arena);
+}
+
+bool cc_movers_pose(cc_scene *scene, cc_times times, cc_arena *arena)
+{
     uint32_t count = scene->facts.mover_count;
     scene->root = scene->still;
     if (count == 0)
         return true;
     cc_root_draft root;
     cc_mount *mounts =
-        cc_root_begin(&root, count + 1) ? cc_arena_alloc(&scene->arena, count + 1, sizeof *mounts) : NULL;
+        cc_root_begin_in(&root, count + 1, arena) ? cc_arena_alloc(arena, count + 1, sizeof *mounts) : NULL;
     if (mounts) {
         mounts[count].parent_from_local = CC_IDENTITY;
         cc_root_add(&root, scene->still, &mounts[count], 0);
@@ -108,6 +113,6 @@ bool cc_scene_pose_times(cc_scene *scene, cc_times times)
         cc_root_add(&root, mover->group, &mounts[i], mover->first_leaf);
     }
     scene->mover_mounts = mounts;
-    scene->root = cc_root_end(&root, mounts ? &scene->arena : NULL);
+    scene->root = cc_root_end(&root, mounts ? arena : NULL);
     return scene->root != NULL;
 }

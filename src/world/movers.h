@@ -36,4 +36,7 @@ bool cc_scene_rig_of(const cc_scene *scene, uint64_t leaf, cc_rig *rig);
 /* Given their parents, bases, bindings and groups, works out the rest. False when memory runs out. */
 bool cc_movers_measure(cc_mover *movers, uint32_t count, uint64_t first_leaf);
 
+/* As cc_scene_pose_times() for a scene that is not joined, with the pose kept in `arena`. */
+bool cc_movers_pose(cc_scene *scene, cc_times times, cc_arena *arena);
+
 #endif

@@ -7,7 +7,17 @@ bool cc_root_begin(cc_root_draft *draft, uint32_t most_groups)
     *draft = (cc_root_draft){{.bounds = CC_NOWHERE},
                              calloc(most_groups, sizeof(cc_item)),
                              calloc(most_groups, sizeof(cc_extent)),
-                             most_groups};
+                             .room = most_groups};
+    return draft->items && draft->extents;
+}
+
+bool cc_root_begin_in(cc_root_draft *draft, uint32_t most_groups, cc_arena *arena)
+{
+    *draft = (cc_root_draft){{.bounds = CC_NOWHERE},
+                             cc_arena_alloc(arena, most_groups, sizeof(cc_item)),
+                             cc_arena_alloc(arena, most_groups, sizeof(cc_extent)),
+                             most_groups,
+                             true};
     return draft->items && draft->extents;
 }
 
@@ -61,8 +71,10 @@ const cc_group *cc_root_end(cc_root_draft *draft, cc_arena *arena)
         items[i] = draft->items[i < root->bounded_count ? draft->extents[i].index
                                                         : draft->room + i - root->bounded_count];
     root->items = items;
-    free(draft->items);
-    free(draft->extents);
+    if (!draft->is_in_arena) {
+        free(draft->items);
+        free(draft->extents);
+    }
     return is_built && cc_group_list_cavities(root, arena) ? cc_arena_copy(arena, root, 1, sizeof *root)
                                                            : NULL;
 }

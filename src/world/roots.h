@@ -11,10 +11,13 @@ typedef struct cc_root_draft {
     cc_item *items;
     cc_extent *extents;
     uint32_t room;
+    bool is_in_arena;
 } cc_root_draft;
 
 /* False when memory runs out. Either way, end it. */
 bool cc_root_begin(cc_root_draft *draft, uint32_t most_groups);
+/* The same, with the draft's own memory from an arena. */
+bool cc_root_begin_in(cc_root_draft *draft, uint32_t most_groups, cc_arena *arena);
 
 /* In order of `first_leaf`. Fills in the mount's inverse; the mount must outlive the root. */
 void cc_root_add(cc_root_draft *draft, const cc_group *group, cc_mount *mount, uint64_t first_leaf);

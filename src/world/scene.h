@@ -48,6 +48,12 @@ typedef struct cc_times {
 bool cc_scene_pose_times(cc_scene *scene, cc_times times);
 cc_scene *cc_scene_at_times(const cc_scene *scene, cc_times times);
 
+/* Moves a result of cc_scene_at_times() that nobody else holds. The new pose lives in `arena`, which is
+ * cleared first, so a run of poses allocates nothing. False when memory runs out, and it can then only be
+ * freed. */
+struct cc_arena;
+bool cc_scene_repose(cc_scene *posed, cc_times times, struct cc_arena *arena);
+
 const cc_scene_facts *cc_scene_facts_of(const cc_scene *scene);
 
 #endif

@@ -288,7 +288,10 @@ bool cc_tree_build(cc_tree *tree, cc_extent *extents, uint32_t count, cc_arena *
     *tree = (cc_tree){.unit = 1};
     if (count == 0)
         return true;
-    builder build = {tree, extents, .parted_at = calloc(count, 1)};
+    /* The small trees over movers are built for every pass, which must not allocate. */
+    uint8_t few[FEWEST_SHARED];
+    builder build = {tree, extents,
+                     .parted_at = count <= sizeof few ? memset(few, 0, count) : calloc(count, 1)};
     if (!build.parted_at)
         return false;
     span whole = {0, count, box_of(extents, count)};
@@ -300,6 +303,7 @@ bool cc_tree_build(cc_tree *tree, cc_extent *extents, uint32_t count, cc_arena *
         tree->nodes = build.nodes = (cc_tree_node *)(memory + -(uintptr_t)memory % CACHE_LINE);
         write_node(&build, &whole, 1, 0);
     }
-    free(build.parted_at);
+    if (build.parted_at != few)
+        free(build.parted_at);
     return memory != NULL;
 }

@@ -28,7 +28,7 @@ typedef struct client {
     cc_compact_mesh *meshes[MOST_IDS];
     cc_placement placements[MOST_IDS];
     bool is_placed[MOST_IDS];
-    uint32_t id_limit;
+    uint32_t id_limit, answered_id;
     held_frame frames[MOST_FRAMES];
     double world_seconds;
     uint64_t meshes_received, keys_received;
@@ -224,6 +224,7 @@ static inline cc_step_result step(client *c)
                                &result));
     if (result.has_update)
         apply_delta(c, &result.delta);
+    c->answered_id = result.has_update ? result.view_id : c->answered_id;
     c->rays += result.rays;
     c->world_seconds = result.world_seconds;
     return result;

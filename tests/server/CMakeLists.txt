@@ -6,7 +6,7 @@ add_dependencies(server_test_support conicast conicast-load)
 
 conicast_add_tests(server_test_support conicast_server PNG::PNG)
 set_tests_properties(render_command_test serve_command_test serve_stream_test serve_metrics_test
-                     serve_inspect_test serve_walk_test PROPERTIES LABELS threaded)
+                     serve_inspect_test serve_walk_test pool_test PROPERTIES LABELS threaded)
 if(CONICAST_SANITIZE)
     target_compile_definitions(render_command_test PRIVATE IS_SANITIZED)
 endif()
