@@ -54,11 +54,10 @@ bool cc_molecule_options_parse(const char *pairs, cc_molecule_options *options, 
 
 static bool read_key(cc_field field, int key, cc_molecule_options *options, cc_error *error)
 {
-    cc_number_text number = {""};
+    bool is_number = field.value->kind == CC_VALUE_NUMBER && isfinite(field.value->number);
+    cc_number_text number = cc_number_format(is_number ? field.value->number : 0);
     const char *text = number.text;
-    if (field.value->kind == CC_VALUE_NUMBER && isfinite(field.value->number))
-        number = cc_number_format(field.value->number);
-    else if (!cc_field_name(field, &text, error))
+    if (!is_number && !cc_field_name(field, &text, error))
         return false;
     cc_error cause;
     return set(options, key, cc_text_of(text), &cause) || cc_fail_on(error, field.value, "%s", cause.message);
