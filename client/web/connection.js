@@ -18,6 +18,19 @@ const PING_MS = 2000;
 const SILENT_PINGS_ALLOWED = 15;
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 8000;
+const HEALTH_PATIENCE_MS = 2000;
+
+const UNREACHED = 'The server cannot be reached.';
+const REFUSED =
+    'The server is up, but the stream was refused. Behind a proxy, give the server this address ' +
+    'with --public-url, and let WebSockets through.';
+
+/** A browser does not say why a WebSocket failed to open, so this asks whether the server is there. @param {URL} url */
+async function diagnose(url) {
+    const signal = AbortSignal.timeout(HEALTH_PATIENCE_MS);
+    const answer = await fetch(url, { cache: 'no-store', signal }).catch(() => null);
+    return answer?.ok ? REFUSED : UNREACHED;
+}
 
 export class Connection {
     /** For the next hello. Empty for none. */
@@ -29,6 +42,7 @@ export class Connection {
     roundTripMs = null;
 
     #url;
+    #healthUrl;
     #listener;
     /** @type {WebSocket | null} */
     #socket = null;
@@ -39,6 +53,7 @@ export class Connection {
     /** @param {URL} url with the scheme http or https @param {Listener} listener */
     constructor(url, listener) {
         this.#url = url.href.replace(/^http/, 'ws');
+        this.#healthUrl = new URL('healthz', url);
         this.#listener = listener;
         setInterval(() => this.#ping(), PING_MS);
     }
@@ -61,7 +76,9 @@ export class Connection {
                     this.#close(socket, `The server's stream cannot be read: ${error.message}.`, false),
                 );
         };
+        let wasOpen = false;
         socket.onopen = () => {
+            wasOpen = true;
             const { token, name } = this;
             this.send({ type: 'hello', version: VERSION, ...(token && { token }), ...(name && { name }) });
             this.#ping();
@@ -70,7 +87,8 @@ export class Connection {
             const arrivedMs = performance.now();
             inTurn(() => this.#receive(socket, new Uint8Array(data), arrivedMs));
         };
-        socket.onclose = () => inTurn(() => this.#close(socket, 'The server cannot be reached.', true));
+        socket.onclose = () =>
+            inTurn(async () => this.#close(socket, wasOpen ? UNREACHED : await diagnose(this.#healthUrl), true));
     }
 
     /** Only a hello carries a name, so this connects anew. @param {string} name */

@@ -1,7 +1,7 @@
 // The page when things go wrong around it.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, get } from 'node:http';
 import { test } from 'node:test';
 
 import { finish, newPage, openWorld, picture, reachState, SIZE } from './support/browser.js';
@@ -28,6 +28,7 @@ test('the picture and the camera outlast a restart of the server', async (t) => 
     await page.server.stop();
     await reachState(page, 'reconnecting');
     assert.match(await page.innerText('#notice'), /Reconnecting/);
+    await page.getByText('cannot be reached').waitFor();
     assert.equal(countDifferences(await picture(page), before, 0), 0);
 
     await serve(
@@ -51,7 +52,7 @@ test('a browser without WebGL2 is told so', async (t) => {
     assert.match(await page.innerText('#notice'), /WebGL2 is not available/);
 });
 
-/** Serves `url` under /lab/view, and refuses every other path. */
+/** Serves `url` under /lab/view, and refuses every other path. The stream's request goes on as if from a public name. */
 async function startProxy(t, url) {
     const inner = (path) => path.match(/^\/lab\/view(?:\/|$)(.*)/)?.[1];
     const proxy = createServer(async (request, response) => {
@@ -60,17 +61,25 @@ async function startProxy(t, url) {
         response.writeHead(answer.status, { 'content-type': answer.headers.get('content-type') });
         response.end(Buffer.from(await answer.arrayBuffer()));
     });
+    proxy.on('upgrade', ({ url: path, headers }, socket) => {
+        socket.on('error', () => {}); // the page may close first
+        const rewritten = { ...headers, host: new URL(url).host, origin: 'https://lab.example' };
+        const forwarded = get(url + inner(path), { headers: rewritten });
+        forwarded.on('response', ({ statusCode }) => socket.end(`HTTP/1.1 ${statusCode} Refused\r\n\r\n`));
+        forwarded.on('error', () => socket.destroy());
+    });
     await once(proxy.listen(0, '127.0.0.1'), 'listening');
     t.after(() => proxy.close().closeAllConnections());
     return `127.0.0.1:${proxy.address().port}`;
 }
 
-test("under a proxy's sub-path, with or without its last slash, every address keeps the prefix", async (t) => {
+test("under a proxy's sub-path, with or without its last slash, every address keeps the prefix, and a refused origin is explained", async (t) => {
     const host = await startProxy(t, (await serve(t, writeWorld(t, [BALL]))).url);
     for (const path of ['lab/view/', 'lab/view']) {
         const page = await newPage(t);
         const opened = page.waitForEvent('websocket');
         await page.goto(`http://${host}/${path}`, { waitUntil: 'commit' });
         assert.equal((await opened).url(), `ws://${host}/lab/view/stream`);
+        await page.getByText('--public-url').waitFor();
     }
 });
