@@ -101,10 +101,8 @@ bool cc_bench_scene_make(const char *name, cc_bench_scene *scene, cc_error *erro
         const char *name;
         bool (*make)(cc_bench_scene *, int);
         int size;
-    } kinds[] = {{"flake", make_flake, 4},
-                 {"big-flake", make_flake, 6},
-                 {"tree", make_tree, 11},
-                 {"lattice", make_lattice, 12},
+    } kinds[] = {{"flake", make_flake, 4},         {"flake-3", make_flake, 3}, {"flake-5", make_flake, 5},
+                 {"big-flake", make_flake, 6},     {"tree", make_tree, 11},    {"lattice", make_lattice, 12},
                  {"molecule", make_molecule, 5000}};
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
         if (strcmp(name, kinds[i].name) == 0)
