@@ -5,8 +5,9 @@
 #include <malloc.h>
 #endif
 
-/* The others each get this long before a job's next turn, so one slow mesh must not count in full. */
-static const uint64_t most_charge_ns = 50000000;
+/* After a turn, a job gives way to those that come within so many times its length. So while others want a
+ * worker, it takes about that part of one. The limit keeps all waits alike under a heavy load. */
+static const uint64_t handicap = 16, most_handicap_ns = 400000000;
 static const uint64_t lull_ns = 1000000000;
 
 typedef struct queue {
@@ -24,7 +25,6 @@ struct cc_pool {
     uv_cond_t has_work;
     uv_mutex_t lock; /* guards all but the threads below it */
     queue waiting, done;
-    uint64_t turn_ns;   /* of the last job started */
     uint64_t worked_ns; /* when the last job ended */
     bool has_worked;    /* since the last lull */
     bool is_stopped;
@@ -39,12 +39,8 @@ static void push(queue *jobs, cc_job *job)
     jobs->last = job;
 }
 
-/* Start-time fair queueing (Goyal, Vin and Cheng, 1996). A job that was idle has saved up nothing. */
-static void push_in_turn(cc_pool *pool, cc_job *job)
+static void push_in_turn(queue *jobs, cc_job *job)
 {
-    queue *jobs = &pool->waiting;
-    if (job->turn_ns < pool->turn_ns)
-        job->turn_ns = pool->turn_ns;
     if (!jobs->first || jobs->last->turn_ns <= job->turn_ns) {
         push(jobs, job);
         return;
@@ -84,15 +80,14 @@ static void work(void *argument)
             continue;
         }
         pool->waiting.first = job->next;
-        pool->turn_ns = job->turn_ns;
         uv_mutex_unlock(&pool->lock);
         uint64_t started_ns = uv_hrtime();
         job->run(job->context, &self->worker);
-        uint64_t spent_ns = uv_hrtime() - started_ns;
-        job->turn_ns += spent_ns < most_charge_ns ? spent_ns : most_charge_ns;
+        uint64_t ended_ns = uv_hrtime(), handicap_ns = handicap * (ended_ns - started_ns);
+        job->turn_ns = ended_ns + (handicap_ns < most_handicap_ns ? handicap_ns : most_handicap_ns);
         uv_mutex_lock(&pool->lock);
         pool->has_worked = true;
-        pool->worked_ns = started_ns + spent_ns;
+        pool->worked_ns = ended_ns;
         push(&pool->done, job);
         /* Signalled outside the lock, or the loop thread would wake only to wait for it. */
         uv_mutex_unlock(&pool->lock);
@@ -193,8 +188,11 @@ bool cc_pool_submit(cc_pool *pool, cc_job *job)
     /* Only this thread writes the flag, so it may read it without the lock. */
     if (pool->is_stopped)
         return false;
+    uint64_t now_ns = uv_hrtime();
+    if (job->turn_ns < now_ns)
+        job->turn_ns = now_ns;
     uv_mutex_lock(&pool->lock);
-    push_in_turn(pool, job);
+    push_in_turn(&pool->waiting, job);
     uv_mutex_unlock(&pool->lock);
     uv_cond_signal(&pool->has_work);
     return true;

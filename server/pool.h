@@ -1,6 +1,5 @@
-/* Worker threads that share their time evenly among jobs, and hand each back to the loop thread. A job that
- * is submitted again waits behind those that have lately had less time; new ones run in the order they came.
- */
+/* Worker threads that take jobs in the order they came, and hand them back to the loop thread. A job that
+ * comes again soon after a long turn counts as having come later. */
 #ifndef CC_SERVER_POOL_H
 #define CC_SERVER_POOL_H
 
@@ -24,7 +23,7 @@ typedef struct cc_job {
     void (*finish)(void *context);                 /* on the loop thread, always */
     void *context;
     struct cc_job *next;
-    uint64_t turn_ns; /* its place on the pool's clock of fair shares; zero at first */
+    uint64_t turn_ns; /* when it counts as having come; zero at first */
 } cc_job;
 
 /* All of these are for the loop thread. NULL on failure. */

@@ -61,6 +61,8 @@ struct cc_session {
     double load_seconds, load_work_seconds; /* when the load was last measured, and all work until then */
     uv_timer_t timer;
     cc_job job;
+    uv_mutex_t start_lock; /* guards the next, and the work's view while that is true */
+    bool is_queued;
     work work;
     cc_session_notice *notice;
     void *context;
@@ -121,7 +123,11 @@ static bool step(work *turn, cc_worker *worker)
 
 static void run_step(void *context, cc_worker *worker)
 {
-    work *turn = &((cc_session *)context)->work;
+    cc_session *session = context;
+    work *turn = &session->work;
+    uv_mutex_lock(&session->start_lock);
+    session->is_queued = false;
+    uv_mutex_unlock(&session->start_lock);
     turn->started_seconds = cc_clock_seconds();
     turn->has_failed = !step(turn, worker);
     turn->ended_seconds = cc_clock_seconds();
@@ -164,8 +170,31 @@ static void submit_step(cc_session *session, size_t room_bytes)
     turn->rays = 0;
     turn->queued_seconds = turn->started_seconds = turn->ended_seconds = cc_clock_seconds();
     session->news.has_settings = session->news.has_view = session->news.has_clock = false;
+    session->is_queued = true;
     if (cc_pool_submit(turn->service->pool, &session->job))
         session->phase = PHASE_STEPPING;
+}
+
+static bool has_news_besides_view(const cc_session *session)
+{
+    return session->news.has_settings || session->news.has_clock || session->news.inspection ||
+           cc_visitor_has_layers(session->visitor);
+}
+
+/* A step that still waits for a worker takes the newest view, unless that would overtake what came before it.
+ */
+static void catch_up_step(cc_session *session)
+{
+    if (session->phase != PHASE_STEPPING || has_news_besides_view(session))
+        return;
+    uv_mutex_lock(&session->start_lock);
+    if (session->is_queued) {
+        session->work.news.view = session->news.view;
+        session->work.news.view_seconds = session->news.view_seconds;
+        session->work.news.has_view = true;
+        session->news.has_view = false;
+    }
+    uv_mutex_unlock(&session->start_lock);
 }
 
 static void on_timer(uv_timer_t *timer);
@@ -177,8 +206,7 @@ static void schedule(cc_session *session)
     if (session->phase != PHASE_RESTING || !session->has_view || !room_bytes)
         return;
     double due_seconds = session->work.wake_seconds;
-    if (session->news.has_view || session->news.has_settings || session->news.has_clock ||
-        session->news.inspection || cc_visitor_has_layers(session->visitor))
+    if (session->news.has_view || has_news_besides_view(session))
         due_seconds = fmin(due_seconds, session->work.next_pass_seconds);
     double wait_seconds = cc_visitor_has_poses(session->visitor) ? 0 : due_seconds - cc_clock_seconds();
     uv_timer_stop(&session->timer);
@@ -213,6 +241,7 @@ static void free_session(uv_handle_t *timer)
     cc_kept_inspection_release(session->work.news.inspection);
     cc_viewer_free(session->work.viewer);
     cc_wire_buffer_free(&session->work.update);
+    uv_mutex_destroy(&session->start_lock);
     free(session);
 }
 
@@ -251,7 +280,8 @@ cc_session *cc_session_create(cc_service *service, cc_wire_text name, size_t hea
         return NULL;
     }
     session->inspector = cc_inspector_create(service, session->visitor, headroom_bytes, notice, context);
-    if (!session->inspector) {
+    if (!session->inspector || uv_mutex_init(&session->start_lock)) {
+        cc_inspector_close(session->inspector);
         cc_visitor_leave(session->visitor);
         free(session);
         return NULL;
@@ -297,6 +327,7 @@ static void accept_view(void *context, const cc_view *view)
     session->news.view = *view;
     session->news.view_seconds = cc_clock_seconds();
     session->news.has_view = session->has_view = true;
+    catch_up_step(session);
     schedule(session);
 }
 

@@ -10,7 +10,7 @@ static const double idle_load = 0.15, busy_load = 0.3;
 static const double most_turn = 0.25, most_drift = 0.06;
 /* The gap between these two keeps the density from hunting. */
 static const double long_wait_seconds = 0.04, short_wait_seconds = 0.015;
-static const double thinning_step = 1.25, most_thinning = 3;
+static const double thinning_step = 1.25, most_steady_thinning = 3, most_thinning = 6;
 
 /* About how far the picture moves between two views, in heights of the screen, for things at a depth. */
 static double shift_between(const cc_view *a, const cc_view *b, double depth)
@@ -30,8 +30,11 @@ void cc_pace_hurry(cc_pace *pace)
     pace->end_seconds = -INFINITY;
 }
 
-void cc_pace_begin(cc_pace *pace, const cc_view *view, double lead_seconds, double now_seconds)
+void cc_pace_begin(cc_pace *pace, const cc_view *view, double lead_seconds, const cc_step_input *input)
 {
+    double now_seconds = input->now_seconds;
+    /* A rush cannot wait for the density to come down step by step. */
+    pace->thinning = cc_clamp(sqrt(input->waited_seconds / long_wait_seconds), pace->thinning, most_thinning);
     pace->gap_seconds = now_seconds - pace->begun_seconds;
     pace->turn = shift_between(view, &pace->view, INFINITY);
     pace->view = *view;
@@ -57,7 +60,7 @@ void cc_pace_end(cc_pace *pace, double missing_share, double load)
                                pace->begun_seconds + pace->interval_seconds - CC_PASS_INTERVAL_SECONDS / 2);
 
     if (pace->waited_seconds > long_wait_seconds)
-        pace->thinning = cc_min(pace->thinning * thinning_step, most_thinning);
+        pace->thinning = cc_min(pace->thinning * thinning_step, most_steady_thinning);
     else if (pace->waited_seconds < short_wait_seconds)
         pace->thinning = cc_max(pace->thinning / thinning_step, 1);
     pace->delay_seconds = pace->waited_seconds;

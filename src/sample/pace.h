@@ -27,7 +27,7 @@ typedef struct cc_pace {
 void cc_pace_hurry(cc_pace *pace);
 
 /* A moving camera's pass looks from `view`, where the camera should be `lead_seconds` from now. */
-void cc_pace_begin(cc_pace *pace, const cc_view *view, double lead_seconds, double now_seconds);
+void cc_pace_begin(cc_pace *pace, const cc_view *view, double lead_seconds, const cc_step_input *input);
 
 /* `missing_share` is how much of what it saw was not held. `load` is as in cc_step_input. */
 void cc_pace_end(cc_pace *pace, double missing_share, double load);

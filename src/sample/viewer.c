@@ -257,7 +257,7 @@ static bool begin_pass(cc_viewer *viewer, const cc_slice *turn)
     viewer->changed_box = CC_NOWHERE;
     viewer->pass_view_id = view.id;
     if (schedule->kind == CC_PASS_MOVING)
-        cc_pace_begin(&viewer->pace, &view, lead_seconds, input->now_seconds);
+        cc_pace_begin(&viewer->pace, &view, lead_seconds, input);
     else
         cc_pace_hurry(&viewer->pace);
     cc_sight sight = cc_sight_of(&view, &viewer->settings, !cc_schedule_is_sparse(schedule));

@@ -1,7 +1,7 @@
 #include "pool.h"
 #include "support/check.h"
 
-enum { COSTLY_COUNT = 4, COSTLY_MS = 20, CHEAP_TURNS = 20 };
+enum { COSTLY_COUNT = 4, COSTLY_MS = 20, COSTLY_TURNS = 5 };
 
 typedef struct crowd crowd;
 
@@ -14,6 +14,7 @@ typedef struct regular {
 
 struct crowd {
     cc_pool *pool;
+    int done_count;
     regular cheap, costly[COSTLY_COUNT];
 };
 
@@ -27,9 +28,9 @@ static void come_back(void *context)
 {
     regular *self = context;
     self->turns++;
-    if (self->crowd->cheap.turns < CHEAP_TURNS)
-        assert_true(cc_pool_submit(self->crowd->pool, &self->job));
-    else if (self == &self->crowd->cheap)
+    if (self == &self->crowd->cheap || self->turns < COSTLY_TURNS)
+        cc_pool_submit(self->crowd->pool, &self->job);
+    else if (++self->crowd->done_count == COSTLY_COUNT)
         cc_pool_stop(self->crowd->pool);
 }
 
@@ -50,9 +51,9 @@ TEST(a_cheap_job_does_not_wait_behind_every_costly_one_and_starves_none)
         join(&all, &all.costly[i], COSTLY_MS);
     join(&all, &all.cheap, 0);
     uv_run(&loop, UV_RUN_DEFAULT);
-    /* In the order they came, each would have had as many turns as the cheap one. */
-    for (int i = 0; i < COSTLY_COUNT; i++)
-        assert_in_range(all.costly[i].turns, 2, CHEAP_TURNS * 3 / 4);
+    assert_int_equal(all.done_count, COSTLY_COUNT);
+    /* In the order they came, it would have had no more turns than each of the others. */
+    assert_true(all.cheap.turns >= 2 * COSTLY_TURNS);
     cc_pool_free(all.pool);
     assert_int_equal(uv_loop_close(&loop), 0);
 }
