@@ -384,9 +384,8 @@ static bool work(cc_viewer *viewer, cc_slice *turn, bool *has_news)
 
     bool was_tracing = schedule->is_tracing;
     viewer->pace.waited_seconds += turn->input->waited_seconds;
-    /* A full pass that spans steps holds its memory while others have their turns. */
-    if (was_tracing && schedule->kind == CC_PASS_RESTING)
-        turn->end_seconds += CC_SLICE_SECONDS;
+    /* A pass that spans steps waits once for each, and holds its memory meanwhile. */
+    turn->end_seconds += cc_min(turn->input->waited_seconds / 8, 3 * CC_SLICE_SECONDS);
     if (was_tracing && !continue_pass(viewer, turn))
         return false;
     serve_keys(viewer, turn);
