@@ -5,7 +5,7 @@ static const double most_growth = 1.5;
 /* What a pass should find missing, as a share of all that it sees, on an idle server and on a busy one. Most
  * of that arrives before it shows. */
 static const double idle_share = 0.0006, busy_share = 0.02;
-static const double idle_load = 0.15, busy_load = 0.3;
+static const double idle_load = 0.1, busy_load = 0.2;
 /* In heights of the screen: between two passes, and between a camera and where it was expected. */
 static const double most_turn = 0.25, most_drift = 0.06;
 /* The gap between these two keeps the density from hunting. */

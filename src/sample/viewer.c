@@ -57,6 +57,7 @@ void cc_viewer_set_settings(cc_viewer *viewer, const cc_view_settings *settings)
     viewer->settings = *settings;
     viewer->has_settings = true;
     cc_schedule_set_settings(&viewer->schedule, settings);
+    cc_pace_hurry(&viewer->pace);
 }
 
 void cc_viewer_set_view(cc_viewer *viewer, const cc_view *view, double now_seconds)
@@ -192,9 +193,9 @@ static double sparseness_of(const cc_viewer *viewer)
                                      [CC_PASS_RESTING] = 1,
                                      [CC_PASS_GLANCE] = 1,
                                      [CC_PASS_REVIEW] = 2};
-    /* Bricks are large on the screen, so where there is nothing else fewer rays find them. */
     if (viewer->schedule.kind != CC_PASS_MOVING)
         return of_kind[viewer->schedule.kind];
+    /* Bricks are large on the screen, so where there is nothing else fewer rays find them. */
     return cc_max(of_kind[CC_PASS_MOVING] * viewer->pace.thinning,
                   cc_viewer_sees_only_bricks(viewer) ? of_kind[CC_PASS_QUICK] : 0);
 }
