@@ -104,6 +104,25 @@ cc_recipe cc_recipe_of_cell(const cc_leaf *leaf, const cc_face_cell *piece, doub
     return recipe;
 }
 
+double cc_leaf_triangles(const cc_leaf *leaf, double tolerance)
+{
+    const cc_shape *shape = leaf->shape;
+    double finest = cc_leaf_finest_whole(leaf);
+    /* Cells grow with distance, so their count hardly depends on the shape's size. */
+    if (!isfinite(finest))
+        return shape->is_flat ? 200 : 10000;
+    const cc_recipe recipe = cc_recipe_of_whole(leaf, cc_max(tolerance, finest));
+    if (shape->kind == CC_SHAPE_BALL)
+        return recipe.detail ? 20.0 * recipe.detail * recipe.detail : 8;
+    if (shape->kind == CC_SHAPE_TUBE)
+        return 2.0 * recipe.detail;
+    if (shape->kind == CC_SHAPE_CLUSTER)
+        return shape->cluster.triangle_count;
+    /* A ball takes about 6 triangles for each tolerance in its radius, and a rim takes their root. */
+    double tolerances = shape->is_flat ? 0 : curved_size(shape) / recipe.tolerance;
+    return shape->solid.surface_count * (2 + 3 * sqrt(tolerances)) + (shape->is_rod ? 0 : 6 * tolerances);
+}
+
 bool cc_recipe_mesh(const cc_recipe *recipe, cc_mesh *mesh)
 {
     const cc_shape *shape = recipe->shape;

@@ -31,6 +31,9 @@ double cc_leaf_finest_whole(const cc_leaf *leaf);
 cc_recipe cc_recipe_of_whole(const cc_leaf *leaf, double tolerance);
 cc_recipe cc_recipe_of_cell(const cc_leaf *leaf, const cc_face_cell *piece, double tolerance);
 
+/* About how many triangles a leaf takes at a tolerance, without making them. Exact for a whole ball. */
+double cc_leaf_triangles(const cc_leaf *leaf, double tolerance);
+
 /* Replaces the contents of `mesh`, in the shape's space. False when memory runs out. */
 bool cc_recipe_mesh(const cc_recipe *recipe, cc_mesh *mesh);
 

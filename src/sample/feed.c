@@ -172,7 +172,8 @@ bool cc_feed_foresees(const cc_feed *feed, const cc_mover *mover, const cc_sight
                              foresight_seconds / span_seconds);
     double depth = cc_max(cc_distance(place, sight->lens.eye), mover->reach), length = cc_length(travel);
     double pixel = sight->lens.pixel * depth, size = mover->reach / pixel;
-    *seen = (cc_sighting){0, cc_sight_tolerance(sight, sight->pixels, depth), depth, (float)(size * size)};
+    *seen = (cc_sighting){0, cc_sight_tolerance(sight, sight->pixels, depth), depth,
+                          .area = (float)(size * size)};
     /* One that only trembles in a pile uncovers itself no faster than a pass finds it. */
     return size > 0.5 && length > 0.25 * mover->reach &&
            may_be_on_screen(&sight->lens, cc_add_scaled(place, travel, 0.5), mover->reach + 0.75 * length);

@@ -14,11 +14,12 @@ typedef struct cc_cost {
 
 /* One placement; its index is its id. The pieces of one leaf, brick or region of view mesh, form a chain. */
 typedef struct cc_piece {
-    uint64_t leaf; /* UINT64_MAX unless it is a patch */
+    uint64_t leaf; /* UINT64_MAX unless it is a patch; a grain's key */
     uint32_t mesh; /* CC_NONE while the id is free */
     uint32_t next;
-    uint32_t last_seen : 31; /* a pass's number; kept on a chain's first piece */
+    uint32_t last_seen : 29; /* a pass's number; kept on a chain's first piece */
     uint32_t is_coarsest : 1;
+    uint32_t is_grain : 1, is_swollen : 1;
     float error;
 } cc_piece;
 
@@ -63,6 +64,12 @@ cc_cost cc_cost_of_mesh(const cc_compact_mesh *mesh);
 cc_cost cc_held_cost_to_place(const cc_held *held, uint32_t mesh);
 /* What removing a piece is sure to save. */
 cc_cost cc_held_saving(const cc_held *held, uint32_t piece);
+
+/* Whether the piece is one cell of its leaf. */
+static inline bool cc_held_is_split(const cc_held *held, uint32_t piece)
+{
+    return held->meshes.items[held->pieces.items[piece].mesh].cell_key != 0;
+}
 
 static inline cc_cost cc_cost_plus(cc_cost a, cc_cost b, int sign)
 {

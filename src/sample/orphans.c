@@ -1,5 +1,6 @@
 #include "sample/orphans.h"
 
+#include "sample/grains.h"
 #include "world/movers.h"
 
 /* Searching more leaves than this costs more than sending what shows again. */
@@ -106,7 +107,7 @@ bool cc_orphans_gather(cc_patches *patches, const cc_scene *old, const cc_scene 
     bool has_room = true;
     for (uint32_t id = 0; has_room && id < patches->held->pieces.count; id++) {
         cc_piece *piece = &patches->held->pieces.items[id];
-        if (piece->mesh == CC_NONE || cc_scene_keeps_leaf(old, next, piece->leaf) ||
+        if (piece->mesh == CC_NONE || piece->is_grain || cc_scene_keeps_leaf(old, next, piece->leaf) ||
             cc_map_get(&patches->first_piece_of_leaf, piece->leaf) != id)
             continue;
         cc_leaf leaf = cc_scene_leaf(old, piece->leaf);
@@ -121,11 +122,13 @@ bool cc_orphans_gather(cc_patches *patches, const cc_scene *old, const cc_scene 
                    adopt_into(patches, &orphan_of_content, next, layer_of(next, i));
     cc_map_free(&orphan_of_content);
     patches->wants.count = patches->wants_done = 0;
+    patches->are_grains_outdated = true;
     return has_room;
 }
 
 void cc_orphans_repaint(cc_patches *patches, cc_journal *journal, const cc_scene *old, const cc_scene *next)
 {
+    patches->are_grains_outdated = true;
     for (uint32_t id = 0; id < patches->held->pieces.count; id++) {
         cc_piece *piece = &patches->held->pieces.items[id];
         if (piece->mesh == CC_NONE || cc_map_get(&patches->first_piece_of_leaf, piece->leaf) != id ||
@@ -152,4 +155,6 @@ void cc_orphans_drop(cc_patches *patches, cc_journal *journal)
             cc_held_remove_chain(patches->held, journal, patches->orphans.items[i]);
     }
     patches->orphans.count = 0;
+    if (patches->are_grains_outdated)
+        cc_grains_drop(patches, journal);
 }

@@ -87,7 +87,20 @@ bool cc_pass_note(cc_pass *pass, cc_sighting seen)
     known->tolerance = cc_min(known->tolerance, seen.tolerance);
     known->depth = cc_min(known->depth, seen.depth);
     known->area += seen.area;
+    known->is_speck = false;
+    known->off_gaze = seen.off_gaze < known->off_gaze ? seen.off_gaze : known->off_gaze;
     return true;
+}
+
+static uint8_t off_gaze(const cc_sight *sight, const cc_grid *grid, cc_rect rect)
+{
+    double column = (sight->gaze_x - grid->x) / grid->spacing,
+           row = (sight->gaze_y - grid->y) / grid->spacing;
+    double x = column - cc_clamp(column, rect.left, rect.right),
+           y = row - cc_clamp(row, rect.top, rect.bottom);
+    double width = sight->lens.width, height = sight->lens.height;
+    return (uint8_t)cc_min(255,
+                           510 * grid->spacing * sqrt((x * x + y * y) / (width * width + height * height)));
 }
 
 const cc_block *cc_pass_trace_next(cc_pass *pass, cc_tracer *tracer, const cc_scene *scene, uint64_t *rays)
@@ -112,7 +125,8 @@ const cc_block *cc_pass_trace_next(cc_pass *pass, cc_tracer *tracer, const cc_sc
             grid->x + contact->rect.right * step, grid->y + contact->rect.bottom * step);
         if (!cc_pass_note(pass,
                           (cc_sighting){contact->leaf, cc_sight_tolerance(&pass->sight, allowance, depth),
-                                        depth, (float)(count * step * step)}))
+                                        depth, (float)(count * step * step), count == 1,
+                                        off_gaze(&pass->sight, grid, contact->rect)}))
             return NULL;
     }
     return block;

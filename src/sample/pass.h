@@ -10,6 +10,8 @@ typedef struct cc_sighting {
     uint64_t leaf;
     double tolerance, depth; /* the least among its hits */
     float area;              /* in pixels */
+    bool is_speck;           /* only one ray hit it, so others like it may lie between the rays */
+    uint8_t off_gaze;        /* 255 is half the screen's diagonal or more */
 } cc_sighting;
 
 /* Zeroed before its first use. */

@@ -2,90 +2,15 @@
 
 #include <stdlib.h>
 
+#include "sample/coarseness.h"
+#include "sample/grains.h"
 #include "sample/placement.h"
+#include "sample/swelling.h"
 
-/* A level is replaced once it is this much too coarse or too fine. The gap keeps levels from flickering. */
-static const double too_coarse = 1.1, too_fine = 4;
-
-enum { RANKS = 64, NO_RANK = 255 };
-
-/* A viewer that sharpens at rest would only ask again for what it gave up at the edge of its view. */
-static double relaxed_tolerance(const cc_patches *patches, const cc_sighting *seen)
-{
-    return patches->sharpens ? cc_sight_tolerance(&patches->sight, patches->sight.pixels, seen->depth)
-                             : seen->tolerance;
-}
-
-static bool is_split(const cc_held *held, uint32_t first)
-{
-    return held->meshes.items[held->pieces.items[first].mesh].cell_key != 0;
-}
-
-static int rank_of_effect(double pixels)
-{
-    return RANKS - 1 - (int)cc_clamp(ilogb(pixels) + 24, 0, RANKS - 2);
-}
-
-/* Notes that the leaf was seen, and says how soon it needs serving; lower is sooner. */
-static int rank_of(cc_patches *patches, const cc_sighting *seen)
-{
-    uint32_t first = cc_map_get(&patches->first_piece_of_leaf, seen->leaf);
-    if (first == CC_NONE) {
-        patches->missing_area += seen->area;
-        return rank_of_effect(seen->area);
-    }
-    cc_piece *piece = &patches->held->pieces.items[first];
-    piece->last_seen = patches->pass_number;
-    if (patches->is_partial)
-        return NO_RANK;
-    if (is_split(patches->held, first))
-        return rank_of_effect(sqrt((double)seen->area));
-    /* A coarse level is wrong along its outline only. */
-    if (piece->error > too_coarse * seen->tolerance)
-        return rank_of_effect(
-            cc_min(seen->area, sqrt((double)seen->area) * (piece->error / seen->tolerance - 1)));
-    if (!piece->is_coarsest && piece->error * too_fine < relaxed_tolerance(patches, seen))
-        return patches->refusals ? 0 : RANKS - 1;
-    return NO_RANK;
-}
-
-bool cc_patches_plan(cc_patches *patches, const cc_pass *pass, bool is_new_view)
-{
-    patches->sight = pass->sight;
-    patches->pass_number++;
-    patches->wants.count = patches->wants_done = 0;
-    patches->missing_area = 0;
-    patches->seen_count = pass->sightings.count;
-    patches->is_by_age_current = false;
-
-    /* A counting sort keeps neighbours together within a rank, and their placements then pack well. */
-    size_t count = pass->sightings.count, starts[RANKS + 1] = {0};
-    if (!cc_list_reserve(&patches->ranks, count))
-        return false;
-    uint8_t *ranks = patches->ranks.items;
-    for (size_t i = 0; i < count; i++)
-        if ((ranks[i] = (uint8_t)rank_of(patches, &pass->sightings.items[i])) != NO_RANK)
-            starts[ranks[i] + 1]++;
-    for (int rank = 0; rank < RANKS; rank++)
-        starts[rank + 1] += starts[rank];
-    bool has_room = cc_list_reserve(&patches->wants, starts[RANKS]);
-    for (size_t i = 0; has_room && i < count; i++)
-        if (ranks[i] != NO_RANK)
-            patches->wants.items[starts[ranks[i]]++] = pass->sightings.items[i];
-    patches->wants.count = has_room ? starts[RANKS] : 0;
-    if (is_new_view) {
-        patches->first_pass_of_view = patches->pass_number;
-        patches->refusals = 0;
-    }
-    return has_room;
-}
-
-static int compare_ages(const void *first, const void *second)
-{
-    const cc_aged *a = first, *b = second;
-    return a->last_seen != b->last_seen ? (a->last_seen > b->last_seen ? 1 : -1)
-                                        : (a->piece < b->piece) - (a->piece > b->piece);
-}
+/* A sparse pass misses many of the specks in sight, so one is not given up for another until this many have.
+ */
+enum { SPECK_PATIENCE_PASSES = 12, OTHER_PATIENCE_PASSES = 2 };
+enum { AGES = 256, MOST_REFUSALS_IN_A_ROW = 64 };
 
 static bool is_first_of_leaf(const cc_patches *patches, uint32_t id)
 {
@@ -93,17 +18,39 @@ static bool is_first_of_leaf(const cc_patches *patches, uint32_t id)
     return piece->mesh != CC_NONE && cc_map_get(&patches->first_piece_of_leaf, piece->leaf) == id;
 }
 
+/* Oldest first. Recent passes have a class each, and then each doubling of age has eight. */
+static int age_class_of(const cc_patches *patches, const cc_piece *piece)
+{
+    uint32_t age = patches->pass_number - piece->last_seen;
+    int halvings = 0;
+    for (; age >= 16; age /= 2)
+        halvings++;
+    return AGES - 1 - (8 * halvings + (int)age);
+}
+
+static bool is_patch_seen_before(const cc_piece *piece, uint32_t pass)
+{
+    return piece->last_seen < pass && piece->mesh != CC_NONE && piece->leaf != UINT64_MAX;
+}
+
 static bool sort_by_age(cc_patches *patches, uint32_t before_pass)
 {
+    const cc_piece *pieces = patches->held->pieces.items;
+    size_t count = patches->held->pieces.count, starts[AGES + 1] = {0};
     patches->by_age.count = patches->aged_done = 0;
-    for (uint32_t id = 0; id < patches->held->pieces.count; id++) {
-        uint32_t last_seen = patches->held->pieces.items[id].last_seen;
-        if (last_seen < before_pass && is_first_of_leaf(patches, id) &&
-            !cc_list_push(&patches->by_age, (cc_aged){last_seen, id}))
-            return false;
-    }
-    if (patches->by_age.count)
-        qsort(patches->by_age.items, patches->by_age.count, sizeof(cc_aged), compare_ages);
+    for (size_t id = 0; id < count; id++)
+        if (is_patch_seen_before(&pieces[id], before_pass))
+            starts[age_class_of(patches, &pieces[id]) + 1]++;
+    for (int age = 0; age < AGES; age++)
+        starts[age + 1] += starts[age];
+    if (!cc_list_reserve(&patches->by_age, starts[AGES]))
+        return false;
+    patches->by_age.count = starts[AGES];
+    /* Ids are given out most visible first, so among equals the last goes first. */
+    for (uint32_t id = (uint32_t)count; id-- > 0;)
+        if (is_patch_seen_before(&pieces[id], before_pass))
+            patches->by_age.items[starts[age_class_of(patches, &pieces[id])]++] =
+                (cc_aged){pieces[id].last_seen, id};
     return patches->is_by_age_current = true;
 }
 
@@ -112,16 +59,30 @@ static bool make_room(cc_patches *patches, cc_journal *journal, cc_cost limit, u
 {
     cc_held *held = patches->held;
     if (!cc_cost_fits(held->total, limit) && !patches->is_by_age_current)
-        journal->has_failed |= !sort_by_age(patches, before_pass);
-    while (!cc_cost_fits(held->total, limit) && patches->aged_done < patches->by_age.count) {
+        journal->has_failed |= !sort_by_age(
+            patches, before_pass > patches->first_pass_of_view ? before_pass : patches->first_pass_of_view);
+    while (!cc_cost_fits(held->total, limit) && patches->aged_done < patches->by_age.count &&
+           patches->by_age.items[patches->aged_done].last_seen < before_pass) {
         cc_aged oldest = patches->by_age.items[patches->aged_done++];
-        if (is_first_of_leaf(patches, oldest.piece) &&
-            held->pieces.items[oldest.piece].last_seen == oldest.last_seen) {
-            cc_map_remove(&patches->first_piece_of_leaf, held->pieces.items[oldest.piece].leaf);
+        const cc_piece *piece = &held->pieces.items[oldest.piece];
+        cc_map *owners = piece->is_grain ? &patches->piece_of_grain : &patches->first_piece_of_leaf;
+        if (piece->last_seen == oldest.last_seen && piece->mesh != CC_NONE &&
+            cc_map_get(owners, piece->leaf) == oldest.piece) {
+            cc_map_remove(owners, piece->leaf);
             cc_held_remove_chain(held, journal, oldest.piece);
         }
     }
     return cc_cost_fits(held->total, limit);
+}
+
+bool cc_patches_make_room_for(cc_patches *patches, cc_journal *journal, const cc_sighting *seen,
+                              cc_cost change)
+{
+    uint32_t patience = !cc_patches_are_moving(patches) ? 0
+                        : seen->is_speck                ? SPECK_PATIENCE_PASSES
+                                                        : OTHER_PATIENCE_PASSES;
+    return make_room(patches, journal, cc_cost_plus(patches->limit, change, -1),
+                     patches->first_pass_of_view > patience ? patches->first_pass_of_view - patience : 0);
 }
 
 bool cc_patches_make_room(cc_patches *patches, cc_journal *journal, cc_cost limit)
@@ -165,7 +126,7 @@ static bool order_cells(cc_patches *patches, cc_workspace *workspace, const cc_l
         const cc_cut_cell *cell = &workspace->cut.cells.items[i];
         uint32_t id = cc_map_get(&workspace->piece_of_cell, cell->key);
         double error = id == CC_NONE ? INFINITY : held->pieces.items[id].error;
-        bool is_good = error <= too_coarse * cell->tolerance && error * 2 * too_fine >= cell->tolerance;
+        bool is_good = error <= CC_TOO_COARSE * cell->tolerance && error * 2 * CC_TOO_FINE >= cell->tolerance;
         if (!cc_list_push(&workspace->orders,
                           (cc_order){is_good ? id : CC_NONE,
                                      cc_recipe_of_cell(leaf, &cell->piece, cell->tolerance),
@@ -180,13 +141,16 @@ static bool order_pieces(cc_patches *patches, cc_workspace *workspace, const cc_
                          const cc_sighting *seen, uint32_t first, double coarseness)
 {
     const cc_held *held = patches->held;
-    bool was_split = first != CC_NONE && is_split(held, first);
+    bool was_split = first != CC_NONE && cc_held_is_split(held, first);
     double tolerance = coarseness * seen->tolerance;
     workspace->orders.count = 0;
     if (tolerance < cc_leaf_finest_whole(leaf) * (was_split ? 2 : 1))
         return order_cells(patches, workspace, leaf, seen, first, coarseness);
     cc_order order = {CC_NONE, .recipe = cc_recipe_of_whole(leaf, tolerance)};
-    if (first != CC_NONE && held->meshes.items[held->pieces.items[first].mesh].key == order.recipe.key)
+    /* A ball with the right mesh may still have been enlarged too much for this view. */
+    if (first != CC_NONE && held->meshes.items[held->pieces.items[first].mesh].key == order.recipe.key &&
+        (leaf->shape->kind != CC_SHAPE_BALL ||
+         held->pieces.items[first].error <= CC_TOO_COARSE * cc_max(tolerance, order.recipe.error)))
         order.kept_piece = first;
     return cc_list_push(&workspace->orders, order);
 }
@@ -223,14 +187,26 @@ static cc_leaf painted_leaf(const cc_scene *scene, uint64_t number)
     return leaf;
 }
 
+static cc_placement placement_of(const cc_leaf *leaf, const cc_recipe *recipe, uint32_t frame,
+                                 double swelling)
+{
+    cc_placement placement = cc_placement_of(leaf, recipe, frame);
+    for (int i = 0; i < 3; i++)
+        placement.world_from_mesh.axis[i] = cc_scale(placement.world_from_mesh.axis[i], swelling);
+    return placement;
+}
+
 void cc_patches_repaint(cc_patches *patches, cc_journal *journal, const cc_scene *scene, uint32_t first_piece)
 {
     const cc_piece *pieces = patches->held->pieces.items;
     const cc_leaf leaf = painted_leaf(scene, pieces[first_piece].leaf);
     uint32_t frame = cc_frame_of_leaf(patches->first_frame_of_rig, scene, pieces[first_piece].leaf);
     for (uint32_t id = first_piece; id != CC_NONE; id = pieces[id].next) {
-        const cc_recipe recipe = {.error = pieces[id].error, .is_cell = is_split(patches->held, id)};
-        cc_held_place_again(patches->held, journal, id, cc_placement_of(&leaf, &recipe, frame));
+        const cc_recipe recipe = {.error = pieces[id].error, .is_cell = cc_held_is_split(patches->held, id)};
+        cc_held_place_again(
+            patches->held, journal, id,
+            placement_of(&leaf, &recipe, frame,
+                         pieces[id].is_swollen ? cc_swelling_of(patches, &leaf, &recipe) : 1));
     }
 }
 
@@ -261,10 +237,14 @@ static void replace_pieces(cc_patches *patches, cc_workspace *workspace, const c
                             ? cc_held_add_mesh(held, journal, order->mesh, recipe->key, order->cell_key)
                             : cc_map_get(&held->mesh_of_key, recipe->key);
         order->mesh = NULL;
-        first = cc_held_add_piece(
-            held, journal,
-            (cc_piece){number, mesh, first, patches->pass_number, recipe->is_coarsest, (float)recipe->error},
-            cc_placement_of(leaf, recipe, frame));
+        double swelling = cc_swelling_of(patches, leaf, recipe);
+        patches->has_swollen |= swelling > 1;
+        double error =
+            swelling > 1 ? cc_max(recipe->error, (swelling - 1) * cc_leaf_error_scale(leaf)) : recipe->error;
+        first = cc_held_add_piece(held, journal,
+                                  (cc_piece){number, mesh, first, patches->pass_number, recipe->is_coarsest,
+                                             .is_swollen = swelling > 1, .error = (float)error},
+                                  placement_of(leaf, recipe, frame, swelling));
     }
     if (first == CC_NONE)
         cc_map_remove(&patches->first_piece_of_leaf, number);
@@ -279,8 +259,7 @@ static bool try_to_serve(cc_patches *patches, cc_workspace *workspace, const cc_
     cc_cost change = {0};
     journal->has_failed |= !order_pieces(patches, workspace, leaf, seen, first, coarseness) ||
                            !price_orders(patches, workspace, first, &change);
-    bool fits = !journal->has_failed && make_room(patches, journal, cc_cost_plus(patches->limit, change, -1),
-                                                  patches->first_pass_of_view);
+    bool fits = !journal->has_failed && cc_patches_make_room_for(patches, journal, seen, change);
     if (fits)
         replace_pieces(patches, workspace, leaf, seen->leaf, first);
     for (size_t i = 0; i < workspace->orders.count; i++)
@@ -291,27 +270,41 @@ static bool try_to_serve(cc_patches *patches, cc_workspace *workspace, const cc_
 void cc_patches_serve_next(cc_patches *patches, cc_workspace *workspace)
 {
     const cc_sighting *seen = &patches->wants.items[patches->wants_done++];
-    const cc_leaf leaf = painted_leaf(patches->scene, seen->leaf);
     uint32_t first = cc_map_get(&patches->first_piece_of_leaf, seen->leaf);
     patches->missing_area -= first == CC_NONE ? seen->area : 0;
+    /* Once the budget is plainly full, specks are not worth pricing. */
+    if (first == CC_NONE && seen->is_speck && patches->refusals_in_a_row >= MOST_REFUSALS_IN_A_ROW) {
+        patches->refusals++;
+        return;
+    }
+    const cc_leaf leaf = painted_leaf(patches->scene, seen->leaf);
     /* All of a rig is asked for, even what is hidden, has bricks, or is scaled to nothing for now. */
     if (leaf.material == CC_NONE || leaf.shape->kind == CC_SHAPE_MODEL ||
         (leaf.is_moving && !(fabs(cc_affine_determinant(&leaf.world_from_shape)) > 0)))
         return;
+    double coarseness = cc_coarseness_at(patches->pressure, seen);
     if (first != CC_NONE) {
-        try_to_serve(patches, workspace, &leaf, seen, first, 1);
+        try_to_serve(patches, workspace, &leaf, seen, first, coarseness);
+        return;
+    }
+    if (cc_grains_suit(patches, &leaf, seen)) {
+        bool is_shown =
+            cc_grains_find(patches, &leaf, seen) != CC_NONE || cc_grains_add(patches, workspace, &leaf, seen);
+        patches->refusals += !is_shown;
         return;
     }
     /* Short of room, a coarse patch is better than none, but worse than a view mesh: it shrinks, and opens
      * gaps. */
-    for (int coarseness = 1; !try_to_serve(patches, workspace, &leaf, seen, first, coarseness);
-         coarseness *= 4) {
-        if (patches->has_stand_in || coarseness == 4096 || workspace->journal.has_failed ||
+    for (int attempt = 0;
+         !try_to_serve(patches, workspace, &leaf, seen, first, ldexp(coarseness, 2 * attempt)); attempt++) {
+        if (patches->has_stand_in || attempt == 6 || workspace->journal.has_failed ||
             (workspace->orders.count && workspace->orders.items[0].recipe.is_coarsest)) {
             patches->refusals++;
+            patches->refusals_in_a_row++;
             return;
         }
     }
+    patches->refusals_in_a_row = 0;
 }
 
 void cc_patches_rest(cc_patches *patches)
@@ -332,5 +325,6 @@ void cc_patches_free(cc_patches *patches)
 {
     cc_patches_rest(patches);
     cc_map_free(&patches->first_piece_of_leaf);
+    cc_map_free(&patches->piece_of_grain);
     free(patches->orphans.items);
 }

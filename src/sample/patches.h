@@ -5,6 +5,10 @@
 #include "sample/pass.h"
 #include "sample/workspace.h"
 
+/* A level is replaced once it is this much too coarse or too fine. The gap keeps levels from flickering. */
+#define CC_TOO_COARSE 1.1
+#define CC_TOO_FINE 4
+
 typedef struct cc_aged {
     uint32_t last_seen, piece;
 } cc_aged;
@@ -16,18 +20,33 @@ typedef struct cc_patches {
     cc_held *held;
     const cc_map *first_frame_of_rig;
     cc_map first_piece_of_leaf;
-    cc_ids orphans; /* first pieces of leaves that have left the scene */
-    cc_cost limit;  /* on the held total; the viewer keeps it up to date */
+    cc_ids orphans;  /* first pieces of leaves that have left the scene */
+    cc_cost limit;   /* on the held total; the viewer keeps it up to date */
+    double share;    /* the triangles that patches may take; likewise */
+    double pressure; /* see coarseness.h */
 
     cc_sight sight;
     bool sharpens, has_stand_in;
     bool is_partial;                          /* the pass saw too little of a held leaf to judge its level */
     uint32_t pass_number, first_pass_of_view; /* what was seen since the second is never dropped for room */
-    CC_LIST(cc_sighting) wants;               /* most visible first */
-    CC_LIST(uint8_t) ranks;                   /* room to sort them in */
+    CC_LIST(cc_sighting) wants;               /* most effect for each byte first */
     size_t wants_done, seen_count;
     double missing_area; /* of the wants not yet done that have nothing held */
     size_t refusals;     /* leaves of this view that had no room at all */
+    size_t refusals_in_a_row;
+    double seen_area, speck_area; /* of the last pass */
+    double unfound_area;          /* a guess at how much lies between its rays and is not held */
+    double lead_seconds;          /* how much further ahead than usual a moving camera should look */
+    CC_LIST(uint8_t) ranks;
+
+    cc_map piece_of_grain;
+    double grain_pixels; /* their side; 0 while there are to be none */
+    int stalled_passes;
+    bool are_grains_outdated;
+
+    bool has_swollen; /* ever; see swelling.h */
+    bool is_swept;    /* wholly, since the camera last moved */
+    uint32_t swept_piece;
 
     CC_LIST(cc_aged) by_age;
     size_t aged_done;
@@ -42,6 +61,18 @@ static inline bool cc_patches_have_wants(const cc_patches *patches)
     return patches->wants_done < patches->wants.count;
 }
 
+/* Whether the wants will take several slices. */
+static inline bool cc_patches_are_costly(const cc_patches *patches)
+{
+    return patches->wants.count > 8000;
+}
+
+/* Only a moving camera's passes look past the screen. */
+static inline bool cc_patches_are_moving(const cc_patches *patches)
+{
+    return patches->sight.margin > 0;
+}
+
 /* Serves the next want. Failures show in the workspace's journal, as for the next. */
 void cc_patches_serve_next(cc_patches *patches, cc_workspace *workspace);
 
@@ -51,6 +82,10 @@ void cc_patches_shrink(cc_patches *patches, cc_journal *journal, cc_cost limit);
 
 /* Drops only what this view has not seen. False if that is not enough. */
 bool cc_patches_make_room(cc_patches *patches, cc_journal *journal, cc_cost limit);
+
+/* Drops only what matters less than the sighting, until the total can grow by `change`. */
+bool cc_patches_make_room_for(cc_patches *patches, cc_journal *journal, const cc_sighting *seen,
+                              cc_cost change);
 
 /* Sends a held leaf's placements again, in the paint that `scene` gives it. */
 void cc_patches_repaint(cc_patches *patches, cc_journal *journal, const cc_scene *scene,

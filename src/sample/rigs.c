@@ -90,7 +90,7 @@ static bool sight_whole_rig(const cc_held_rig *rig, cc_pass *pass, const cc_scen
     cc_scene_rig_of(scene, rig->first_leaf, &whole);
     for (uint64_t i = 0; whole.leaf_count <= MOST_FETCHED_LEAVES && i < whole.leaf_count; i++)
         if (!cc_pass_note(pass, (cc_sighting){rig->first_leaf + i, rig->tolerance, rig->depth,
-                                              rig->area / (float)whole.leaf_count}))
+                                              .area = rig->area / (float)whole.leaf_count}))
             return false;
     return true;
 }

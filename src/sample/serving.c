@@ -1,12 +1,16 @@
 /* Shares a viewer's budget and time among patches, bricks and the view mesh that stands in for them. */
+#include "sample/grains.h"
 #include "sample/masonry.h"
 #include "sample/orphans.h"
+#include "sample/swelling.h"
 #include "sample/viewer_parts.h"
 
-static const double stand_in_interval_seconds = 0.25;
 /* A stand-in is coarse enough to cross the link in this time, and gets at most half of the link. */
 static const double stand_in_link_seconds = 0.2, stand_in_triangle_bytes = 5;
 static const size_t stand_in_worth_bytes = 400000, placement_bytes = 8;
+static const double stand_in_interval_seconds = 0.25, long_queue_seconds = 0.15;
+/* Up to this part of the picture may be specks that are not held before a moving camera gets a backing. */
+static const double unbacked_share = 0.09;
 /* In `auto`, patches and bricks leave the rest of the budget to the view mesh. */
 static const double patches_share = 0.75;
 /* Bricks alone need leave only enough for a coarse one, since they make way for a fine one at rest. */
@@ -44,6 +48,8 @@ static cc_cost patch_limit(const cc_viewer *viewer)
 
 void cc_serving_meet_budget(cc_viewer *viewer, cc_journal *journal)
 {
+    viewer->patches.share =
+        (viewer->settings.mesh == CC_MESH_PATCHES ? 1 : patches_share) * (double)budget_of(viewer).triangles;
     if (viewer->settings.mesh == CC_MESH_PATCHES || !cc_cost_fits(viewer->held.total, budget_of(viewer)))
         cc_view_mesh_drop(&viewer->view_mesh, journal);
     cc_orphans_drop(&viewer->patches, journal);
@@ -135,6 +141,25 @@ static void stand_in(cc_viewer *viewer, const cc_slice *turn, bool is_after_pass
         cc_view_mesh_drop(&viewer->view_mesh, &turn->workspace->journal);
 }
 
+/* Whether a moving camera's rays leave so many specks unfound that the gaps would show. */
+static bool needs_backing(const cc_viewer *viewer)
+{
+    const cc_patches *patches = &viewer->patches;
+    double share = viewer->view_mesh.cover.backs_specks ? 0.75 * unbacked_share : unbacked_share;
+    return viewer->settings.mesh == CC_MESH_AUTO && cc_patches_are_moving(patches) &&
+           viewer->bricks.refused_area + viewer->bricks.missing_area <= patches->unfound_area &&
+           patches->unfound_area > share * (patches->seen_area + viewer->bricks.seen_area);
+}
+
+/* A backing lies well behind what it plugs, so it lasts for several passes. */
+static bool is_backing_due(const cc_viewer *viewer, const cc_slice *turn)
+{
+    const cc_sight *old = &viewer->view_mesh.sight, *now = &viewer->patches.sight;
+    return viewer->view_mesh.regions.count == 0 ||
+           turn->input->now_seconds >= viewer->next_stand_in_seconds ||
+           cc_distance(old->lens.forward, now->lens.forward) > 2 * old->margin * old->lens.pixel;
+}
+
 static bool is_last_pass_served(const cc_viewer *viewer)
 {
     return cc_schedule_is_last_pass(&viewer->schedule) && !cc_viewer_has_wants(viewer) &&
@@ -145,7 +170,14 @@ static void serve_view_mesh(cc_viewer *viewer, const cc_slice *turn, bool is_aft
 {
     cc_mesh_mode mode = viewer->settings.mesh;
     cc_view_mesh *view_mesh = &viewer->view_mesh;
-    if (mode == CC_MESH_AUTO && (cc_viewer_has_wants(viewer) || viewer->schedule.reasons & CC_NEW_DOUBT)) {
+    view_mesh->cover.backs_specks = needs_backing(viewer);
+    if (view_mesh->cover.backs_specks) {
+        /* A view mesh is made for the pass's camera, and shown at once. */
+        viewer->patches.lead_seconds = cc_min(viewer->patches.lead_seconds, stand_in_interval_seconds / 4);
+        if (viewer->is_view_mesh_wrong || (is_after_pass && is_backing_due(viewer, turn)))
+            rebuild_view_mesh(viewer, turn);
+    } else if (mode == CC_MESH_AUTO &&
+               (cc_viewer_has_wants(viewer) || viewer->schedule.reasons & CC_NEW_DOUBT)) {
         stand_in(viewer, turn, is_after_pass);
     } else if (mode == CC_MESH_PATCHES || (mode == CC_MESH_AUTO && !has_refusals(viewer))) {
         cc_view_mesh_drop(view_mesh, &turn->workspace->journal);
@@ -168,15 +200,25 @@ static void serve_view_mesh(cc_viewer *viewer, const cc_slice *turn, bool is_aft
 bool cc_serving_run(cc_viewer *viewer, const cc_slice *turn, bool is_after_pass)
 {
     cc_bricks *bricks = &viewer->bricks;
+    double start_seconds = cc_slice_clock_seconds();
     viewer->patches.limit = patch_limit(viewer);
+    if (is_after_pass)
+        cc_swelling_sweep(&viewer->patches, &turn->workspace->journal);
     serve_patches(viewer, turn);
     serve_bricks(viewer, turn);
     if (!cc_viewer_has_wants(viewer)) {
+        if (viewer->patches.grain_pixels == 0)
+            cc_grains_drop(&viewer->patches, &turn->workspace->journal);
         cc_bricks_drop_retired(bricks, &turn->workspace->journal);
         if (bricks->unsure_area > 0 && !cc_schedule_note_doubt(&viewer->schedule))
             bricks->refused_area += bricks->unsure_area;
         bricks->unsure_area = 0;
     }
     serve_view_mesh(viewer, turn, is_after_pass);
+    /* Another pass would only find more for a long queue, so that goes first, however long a stand-in took.
+     */
+    if (is_after_pass && cc_patches_are_costly(&viewer->patches))
+        viewer->schedule.busy_seconds =
+            turn->input->now_seconds + (cc_slice_clock_seconds() - start_seconds) + long_queue_seconds;
     return is_last_pass_served(viewer) && cc_view_mesh_is_finished(&viewer->view_mesh);
 }

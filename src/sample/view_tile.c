@@ -19,6 +19,8 @@ typedef struct tile {
     cc_probe probe;
     int cells;
     double radians; /* between rays */
+    bool backs_specks;
+    double setback; /* of the backing, in steps between rays */
     uint32_t hit[SIDE * SIDE];
     float nearness[SIDE * SIDE];
     bool is_needed[SIDE * SIDE];
@@ -32,9 +34,13 @@ static bool strays(const tile *t, int a, int b)
     int middle = (a + b) / 2;
     if (t->hit[a] != t->hit[middle] || t->hit[b] != t->hit[middle])
         return true;
+    /* A triangle has one colour, so those that stand for specks stay small. */
+    if (t->hit[middle] == BACKING && t->backs_specks &&
+        abs(a % SIDE - b % SIDE) + abs(a / SIDE - b / SIDE) > 2)
+        return true;
     double miss = fabs(t->nearness[middle] - 0.5 * ((double)t->nearness[a] + t->nearness[b]));
-    return t->hit[middle] != CC_NONE && miss > (t->hit[middle] == BACKING ? 2 : 0.5) * t->radians *
-                                                   (t->nearness[middle] + t->probe.block->base);
+    return t->hit[middle] != CC_NONE && miss > (t->hit[middle] == BACKING ? cc_min(t->setback, 2) : 0.5) *
+                                                   t->radians * (t->nearness[middle] + t->probe.block->base);
 }
 
 static bool is_within(const tile *t, int column, int row)
@@ -74,6 +80,20 @@ static void mark_needed_rays(tile *t)
     }
 }
 
+static bool is_painted(const tile *t, int at)
+{
+    return t->hit[at] < BACKING &&
+           t->probe.block->contacts.items[t->hit[at] >> CC_FACE_BITS].paint != CC_NONE;
+}
+
+/* Whether the leaf that a ray hit is narrower than two steps between rays. */
+static bool is_speck(const tile *t, int column, int row)
+{
+    const cc_block *block = t->probe.block;
+    cc_rect rect = block->contacts.items[block->hit[cc_ray_slot(column, row)] >> CC_FACE_BITS].rect;
+    return rect.right - rect.left < 2 && rect.bottom - rect.top < 2;
+}
+
 /* The vertex on ray `at` of the surface that ray `owner` hit. Past an outline that is the surface's
  * tangent plane, so no triangle bridges a jump in depth. */
 static uint32_t vertex_on(tile *t, int at, int owner)
@@ -92,7 +112,8 @@ static uint32_t vertex_on(tile *t, int at, int owner)
                   cc_min(cc_dot(sample.normal, sample.ray), -1e-9);
     double depth = sample.depth / (1 + cc_clamp(cc_clamp(tilt, -2, 2) * t->radians, -0.5, 0.5));
     if (t->hit[owner] == BACKING)
-        depth = cc_block_depth(t->probe.block, t->nearness[at]) * (1 + 4 * t->radians);
+        depth = cc_block_depth(t->probe.block, t->nearness[t->hit[at] == BACKING ? at : owner]) *
+                (1 + t->setback * t->radians);
     cc_mesh *mesh = &t->workspace->mesh;
     t->vertex[at][1] = t->vertex[at][0];
     t->vertex[at][0].hit = hit;
@@ -100,12 +121,6 @@ static uint32_t vertex_on(tile *t, int at, int owner)
         cc_mesh_add_vertex(mesh, cc_vec_of(column, row, log2(cc_clamp(depth, 1e-100, 1e100))), normal);
     mesh->has_failed |= !cc_list_push(&t->workspace->materials, sample.material);
     return t->vertex[at][0].index;
-}
-
-static bool is_painted(const tile *t, int at)
-{
-    return t->hit[at] < BACKING &&
-           t->probe.block->contacts.items[t->hit[at] >> CC_FACE_BITS].paint != CC_NONE;
 }
 
 /* A triangle goes to the surface that most of its corners hit, else to the nearest; never to the background.
@@ -132,9 +147,14 @@ static int owner_of(const tile *t, const int corner[3])
         if (owner < 0 || t->nearness[corner[i]] > t->nearness[owner])
             owner = corner[i];
     }
-    if (t->hit[corner[0]] == BACKING && t->hit[corner[1]] == BACKING && t->hit[corner[2]] == BACKING)
-        owner = corner[0];
-    return owner;
+    int backed = 0, last_backed = -1;
+    for (int i = 3; i-- > 0;)
+        if (t->hit[corner[i]] == BACKING) {
+            backed++;
+            last_backed = corner[i];
+        }
+    /* A backing that is much of the picture runs up to the outline, though it may then pass it. */
+    return owner < 0 && backed >= (t->backs_specks ? 2 : 3) ? last_backed : owner;
 }
 
 static void add_triangle(tile *t, const int corner[3])
@@ -160,14 +180,15 @@ static void descend(tile *t, int a, int b, int apex)
     }
 }
 
+/* On a tile's border only the rays that its neighbour shares count, so that the two meet. */
 static float farthest_around(const tile *t, int column, int row)
 {
     const cc_block *block = t->probe.block;
+    int across = column % t->cells != 0, down = row % t->cells != 0;
     float least = INFINITY;
-    for (int y = row - 1; y <= row + 1; y++)
-        for (int x = column - 1; x <= column + 1; x++)
-            if (is_within(t, x, y) && block->hit[cc_ray_slot(x, y)] != CC_NONE &&
-                block->nearness[cc_ray_slot(x, y)] < least)
+    for (int y = row - down; y <= row + down; y++)
+        for (int x = column - across; x <= column + across; x++)
+            if (block->hit[cc_ray_slot(x, y)] != CC_NONE && block->nearness[cc_ray_slot(x, y)] < least)
                 least = block->nearness[cc_ray_slot(x, y)];
     return least;
 }
@@ -194,7 +215,8 @@ static void copy_hits(tile *t, const cc_cover *cover)
             if (contact && contact->paint != CC_NONE)
                 is_patched = is_in_brick(t, cover->bricks, contact->leaf, column, row);
             else if (hit != last)
-                is_patched = contact && cc_map_get(cover->patched_leaves, contact->leaf) != CC_NONE;
+                is_patched = contact && ((cover->backs_specks && is_speck(t, column, row)) ||
+                                         cc_map_get(cover->patched_leaves, contact->leaf) != CC_NONE);
             last = hit;
             t->hit[at] = is_patched ? BACKING : hit;
             t->nearness[at] =
@@ -202,6 +224,13 @@ static void copy_hits(tile *t, const cc_cover *cover)
             t->vertex[at][0].hit = t->vertex[at][1].hit = CC_NONE;
         }
     }
+}
+
+/* Among scattered patches the backing shows between them, so it lies close. It needs more room where it must
+ * last while the camera moves, or keep behind the grooves of a cell model. */
+static double setback_of(const cc_cover *cover)
+{
+    return cover->backs_specks || cover->bricks->seen_area > 0 ? 4 : 0.75;
 }
 
 cc_compact_mesh *cc_view_tile(cc_workspace *workspace, const cc_scene *scene, const cc_lens *lens,
@@ -213,8 +242,12 @@ cc_compact_mesh *cc_view_tile(cc_workspace *workspace, const cc_scene *scene, co
     workspace->rays += (uint64_t)(grid->columns * grid->rows);
     workspace->materials.count = 0;
     cc_mesh_clear(&workspace->mesh);
-    tile t = {workspace, cc_probe_of(scene, lens, block), grid->columns - 1,
-              .radians = grid->spacing * lens->pixel};
+    tile t = {workspace,
+              cc_probe_of(scene, lens, block),
+              grid->columns - 1,
+              .radians = grid->spacing * lens->pixel,
+              .backs_specks = cover->backs_specks,
+              .setback = setback_of(cover)};
     if (block->contacts.count) {
         copy_hits(&t, cover);
         mark_needed_rays(&t);

@@ -11,6 +11,7 @@ enum { CC_TILE_CELLS = 32 };
 typedef struct cc_cover {
     const cc_map *patched_leaves;
     const cc_bricks *bricks;
+    bool backs_specks; /* leaves narrower than the rays are apart join the backing, held or not */
 } cc_cover;
 
 /* Vertices lie off the pixel grid, so that no pixel's centre falls on an edge. Cells may be thinner than a

@@ -29,8 +29,8 @@ cc_viewer *cc_viewer_create(const cc_scene *scene, cc_mesh_cache *cache)
     const cc_map *frames = &viewer->rigs.first_frame_of_rig;
     viewer->patches = (cc_patches){.cache = cache, .held = &viewer->held, .first_frame_of_rig = frames};
     viewer->bricks = (cc_bricks){.cache = cache, .held = &viewer->held, .first_frame_of_rig = frames};
-    viewer->view_mesh = (cc_view_mesh){.held = &viewer->held,
-                                       .cover = {&viewer->patches.first_piece_of_leaf, &viewer->bricks}};
+    viewer->view_mesh = (cc_view_mesh){
+        .held = &viewer->held, .cover = {&viewer->patches.first_piece_of_leaf, .bricks = &viewer->bricks}};
     return viewer;
 }
 
@@ -203,7 +203,7 @@ static double sparseness_of(const cc_viewer *viewer)
 /* From now until what the next pass finds has reached the client, and has served its time there. */
 static double lead_seconds_of(const cc_viewer *viewer, const cc_step_input *input)
 {
-    return input->round_trip_seconds +
+    return input->round_trip_seconds + viewer->patches.lead_seconds +
            cc_max(viewer->pace.interval_seconds,
                   cc_max(viewer->schedule.cycle_seconds, viewer->pace.delay_seconds));
 }
@@ -291,10 +291,12 @@ static bool end_pass(cc_viewer *viewer, const cc_slice *turn)
     cc_rigs_follow_pass(&viewer->rigs, &viewer->pass, &viewer->patches, journal,
                         viewer->settings.mesh != CC_MESH_VIEW);
     cc_bricks_plan(&viewer->bricks, journal, is_new_view);
-    cc_schedule_end(schedule, cc_bricks_have_wants(&viewer->bricks), turn->input->now_seconds);
     if (!cc_patches_plan(&viewer->patches, &viewer->pass, is_new_view))
         return false;
     double missing_share = viewer->patches.missing_area / (viewer->pass.seen_area + 1);
+    cc_schedule_end(schedule,
+                    cc_bricks_have_wants(&viewer->bricks) || cc_patches_are_costly(&viewer->patches),
+                    turn->input->now_seconds);
     if (schedule->kind == CC_PASS_MOVING)
         cc_pace_end(&viewer->pace, can_slow_down(viewer) ? missing_share : 1, turn->input->load);
     cc_pass_lend(&viewer->pass, &turn->workspace->spare_pass);
