@@ -42,6 +42,12 @@ uint32_t cc_map_get(const cc_map *map, uint64_t key)
     return map->count ? map->slots[slot_of(map, key)].value : CC_NONE;
 }
 
+void cc_map_prefetch(const cc_map *map, uint64_t key)
+{
+    if (map->count)
+        __builtin_prefetch(&map->slots[home_of(map, key)]);
+}
+
 bool cc_map_put(cc_map *map, uint64_t key, uint32_t value)
 {
     if ((map->count + 1) * 3 > map->capacity * 2 && !grow(map))

@@ -15,6 +15,7 @@ typedef struct cc_map {
 
 uint32_t cc_map_get(const cc_map *map, uint64_t key);       /* CC_NONE when absent */
 bool cc_map_put(cc_map *map, uint64_t key, uint32_t value); /* false when memory runs out */
+void cc_map_prefetch(const cc_map *map, uint64_t key);      /* a hint that it will soon be looked up */
 void cc_map_remove(cc_map *map, uint64_t key);
 void cc_map_clear(cc_map *map); /* keeps its memory */
 void cc_map_free(cc_map *map);

@@ -61,6 +61,12 @@ static inline bool cc_patches_have_wants(const cc_patches *patches)
     return patches->wants_done < patches->wants.count;
 }
 
+/* The missing area, discounted by how far ahead it was seen: later passes will find more of it in time. */
+static inline double cc_patches_urgent_area(const cc_patches *patches)
+{
+    return patches->missing_area / (1 + patches->lead_seconds / 0.15);
+}
+
 /* Whether the wants will take several slices. */
 static inline bool cc_patches_are_costly(const cc_patches *patches)
 {

@@ -293,7 +293,7 @@ static bool end_pass(cc_viewer *viewer, const cc_slice *turn)
     cc_bricks_plan(&viewer->bricks, journal, is_new_view);
     if (!cc_patches_plan(&viewer->patches, &viewer->pass, is_new_view))
         return false;
-    double missing_share = viewer->patches.missing_area / (viewer->pass.seen_area + 1);
+    double missing_share = cc_patches_urgent_area(&viewer->patches) / (viewer->pass.seen_area + 1);
     cc_schedule_end(schedule,
                     cc_bricks_have_wants(&viewer->bricks) || cc_patches_are_costly(&viewer->patches),
                     turn->input->now_seconds);

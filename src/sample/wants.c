@@ -2,7 +2,7 @@
 #include "sample/coarseness.h"
 #include "sample/grains.h"
 
-enum { RANKS = 64, NO_RANK = 255 };
+enum { RANKS = 64, NO_RANK = 255, BATCH = 32 };
 
 /* About what is sent, before compression. */
 static const double placement_bytes = 8, triangle_bytes = 4.5;
@@ -75,9 +75,8 @@ static bool note_grain(cc_patches *patches, const cc_sighting *seen)
 }
 
 /* Notes that the leaf was seen, and says how soon it needs serving; lower is sooner. */
-static int rank_of(cc_patches *patches, const cc_sighting *seen)
+static int rank_of(cc_patches *patches, const cc_sighting *seen, uint32_t first)
 {
-    uint32_t first = cc_map_get(&patches->first_piece_of_leaf, seen->leaf);
     patches->seen_area += seen->area;
     patches->speck_area += seen->is_speck ? seen->area : 0;
     if (first != CC_NONE) {
@@ -92,6 +91,22 @@ static int rank_of(cc_patches *patches, const cc_sighting *seen)
     patches->unfound_area += seen->is_speck ? seen->area : 0;
     double tolerance = cc_coarseness_at(patches->pressure, seen) * seen->tolerance;
     return rank_of_effect(seen->area, bytes_to_show(patches, seen, tolerance));
+}
+
+/* A dense view's tables are far larger than the cache, so each step asks ahead for what the next will read.
+ */
+static void rank_batch(cc_patches *patches, const cc_sighting *seen, size_t count, uint8_t *ranks)
+{
+    uint32_t first[BATCH];
+    for (size_t i = 0; i < count; i++)
+        cc_map_prefetch(&patches->first_piece_of_leaf, seen[i].leaf);
+    for (size_t i = 0; i < count; i++) {
+        first[i] = cc_map_get(&patches->first_piece_of_leaf, seen[i].leaf);
+        if (first[i] != CC_NONE)
+            __builtin_prefetch(&patches->held->pieces.items[first[i]]);
+    }
+    for (size_t i = 0; i < count; i++)
+        ranks[i] = (uint8_t)rank_of(patches, &seen[i], first[i]);
 }
 
 static bool may_run_short(const cc_patches *patches, const cc_pass *pass)
@@ -129,8 +144,11 @@ bool cc_patches_plan(cc_patches *patches, const cc_pass *pass, bool is_new_view)
     if (!cc_list_reserve(&patches->ranks, count))
         return false;
     uint8_t *ranks = patches->ranks.items;
+    for (size_t start = 0; start < count; start += BATCH)
+        rank_batch(patches, pass->sightings.items + start, count - start < BATCH ? count - start : BATCH,
+                   ranks + start);
     for (size_t i = 0; i < count; i++)
-        if ((ranks[i] = (uint8_t)rank_of(patches, &pass->sightings.items[i])) != NO_RANK)
+        if (ranks[i] != NO_RANK)
             starts[ranks[i] + 1]++;
     for (int rank = 0; rank < RANKS; rank++)
         starts[rank + 1] += starts[rank];
