@@ -1,4 +1,5 @@
-/* The inside of a viewer. viewer.c runs its passes, and serving.c sends what they find. */
+/* The inside of a viewer. viewer_setup.c makes it, viewer.c runs its passes, and serving.c sends what they
+ * find. */
 #ifndef CC_SAMPLE_VIEWER_PARTS_H
 #define CC_SAMPLE_VIEWER_PARTS_H
 
