@@ -8,6 +8,8 @@
 
 /* Cut faces do not move with their frames, so a cut through a mover is looked over more often. */
 static const double review_interval_seconds = 0.2, cut_review_interval_seconds = 0.08;
+/* Much more skips things that are in sight only briefly. */
+static const double peek_seconds = 0.1;
 
 enum { MANY_WANTS = 500 };
 
@@ -118,7 +120,11 @@ static double sparseness_of(const cc_viewer *viewer)
 /* From now until what the next pass finds has reached the client, and has served its time there. */
 static double lead_seconds_of(const cc_viewer *viewer, const cc_step_input *input)
 {
-    return input->round_trip_seconds + viewer->patches.lead_seconds +
+    /* Patches keep, so looking further on finds what lies behind edges while there is time to send it.
+     * A view mesh is right for one camera only. */
+    bool has_view_mesh = viewer->settings.mesh == CC_MESH_VIEW || viewer->view_mesh.cost.triangles > 0;
+    return cc_max(has_view_mesh ? 0 : peek_seconds, viewer->patches.lead_seconds) +
+           input->round_trip_seconds +
            cc_max(viewer->pace.interval_seconds,
                   cc_max(viewer->schedule.cycle_seconds, viewer->pace.delay_seconds));
 }
