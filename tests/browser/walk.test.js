@@ -37,9 +37,10 @@ async function visit(t, url, { prepare, options } = {}) {
         }),
     );
     if (prepare) await page.addInitScript(prepare);
+    await page.addInitScript(noteFrames);
     await page.goto(url);
-    await page.evaluate(noteFrames);
     await until(() => page.heard.update?.batch);
+    await page.waitForFunction(() => window.drawn?.length > 0);
     return page;
 }
 
