@@ -197,6 +197,17 @@ static void serve_view_mesh(cc_viewer *viewer, const cc_slice *turn, bool is_aft
     viewer->is_view_mesh_wrong = false;
 }
 
+/* Another pass would only find more for a long queue. That gets its time after this update is made and sent.
+ */
+static void put_off_next_pass(cc_viewer *viewer, const cc_slice *turn, double spent_seconds)
+{
+    const cc_step_input *input = turn->input;
+    double link_seconds =
+        input->bytes_a_second > 0 ? (double)turn->workspace->journal.bytes / input->bytes_a_second : 0;
+    viewer->schedule.busy_seconds =
+        input->now_seconds + spent_seconds + cc_min(link_seconds, stand_in_link_seconds) + long_queue_seconds;
+}
+
 bool cc_serving_run(cc_viewer *viewer, const cc_slice *turn, bool is_after_pass)
 {
     cc_bricks *bricks = &viewer->bricks;
@@ -215,10 +226,7 @@ bool cc_serving_run(cc_viewer *viewer, const cc_slice *turn, bool is_after_pass)
         bricks->unsure_area = 0;
     }
     serve_view_mesh(viewer, turn, is_after_pass);
-    /* Another pass would only find more for a long queue, so that goes first, however long a stand-in took.
-     */
     if (is_after_pass && cc_patches_are_costly(&viewer->patches))
-        viewer->schedule.busy_seconds =
-            turn->input->now_seconds + (cc_slice_clock_seconds() - start_seconds) + long_queue_seconds;
+        put_off_next_pass(viewer, turn, cc_slice_clock_seconds() - start_seconds);
     return is_last_pass_served(viewer) && cc_view_mesh_is_finished(&viewer->view_mesh);
 }
