@@ -6,8 +6,8 @@
 #include "flow.h"
 #include "inspector.h"
 #include "touch.h"
+#include "view_turn.h"
 #include "walking.h"
-#include "world/figure.h"
 
 static const double longest_sleep_seconds = 3600, load_period_seconds = 0.3;
 
@@ -19,40 +19,10 @@ typedef enum phase {
     PHASE_FAILED,
 } phase;
 
-/* What the client has said since the last step. */
-typedef struct news {
-    bool has_settings, has_view, has_clock, is_paused, is_own_clock;
-    double world_seconds, clock_seconds; /* the world's time, and when it was that */
-    double server_seconds;               /* the server's then */
-    cc_view_settings settings;
-    cc_view view;
-    double view_seconds;
-    cc_kept_inspection *inspection; /* NULL unless there is a new one */
-} news;
-
-/* The worker's while the phase is PHASE_STEPPING, and otherwise the loop thread's. */
-typedef struct work {
-    cc_service *service;
-    cc_viewer *viewer;
-    news news;
-    cc_layer layers[CC_MOST_STAGE_LAYERS]; /* of a new scene, retained */
-    size_t layer_count;
-    double figure_seconds; /* how far the viewer's clock is ahead of the one that visitors move by */
-    cc_first_tints tints;
-    cc_step_input input;
-    uint64_t update_number;
-    bool has_failed, has_update;
-    cc_wire_error failure;
-    cc_wire_buffer update;
-    double wake_seconds, next_pass_seconds;
-    double queued_seconds, started_seconds, ended_seconds;
-    uint64_t rays;
-} work;
-
 struct cc_session {
     phase phase;
     bool has_view, is_closed;
-    news news;
+    cc_view_news news;
     cc_visitor *visitor;     /* NULL once closed */
     cc_inspector *inspector; /* likewise */
     cc_walking *walking;     /* likewise, and until the client first walks */
@@ -63,74 +33,18 @@ struct cc_session {
     cc_job job;
     uv_mutex_t start_lock; /* guards the next, and the work's view while that is true */
     bool is_queued;
-    work work;
+    cc_view_turn work; /* the worker's while the phase is PHASE_STEPPING, and otherwise the loop thread's */
     cc_session_notice *notice;
     void *context;
 };
 
-static void free_layers(work *turn)
-{
-    while (turn->layer_count)
-        cc_scene_free(turn->layers[--turn->layer_count].scene);
-}
-
-static bool change_scene(work *turn)
-{
-    for (size_t i = 1; turn->news.is_own_clock && i < turn->layer_count; i++) {
-        cc_scene *retimed = cc_figure_retime(turn->layers[i].scene, turn->figure_seconds);
-        if (!retimed)
-            return false;
-        cc_scene_free(turn->layers[i].scene);
-        turn->layers[i].scene = retimed;
-    }
-    cc_scene *scene = turn->layer_count > 1 ? cc_scene_join(turn->layers, turn->layer_count)
-                                            : cc_scene_retain(turn->layers[0].scene);
-    free_layers(turn);
-    if (scene && turn->viewer)
-        cc_viewer_set_scene(turn->viewer, scene);
-    else if (scene)
-        turn->viewer = cc_viewer_create(scene, turn->service->cache);
-    cc_scene_free(scene);
-    return scene && turn->viewer;
-}
-
-static bool step(work *turn, cc_worker *worker)
-{
-    if (turn->layer_count && !change_scene(turn))
-        return cc_wire_fail(&turn->failure, CC_OUT_OF_MEMORY_REASON);
-    if (turn->news.inspection && !cc_viewer_set_inspection(turn->viewer, &turn->news.inspection->inspection))
-        return cc_wire_fail(&turn->failure, CC_OUT_OF_MEMORY_REASON);
-    if (turn->news.has_settings)
-        cc_viewer_set_settings(turn->viewer, &turn->news.settings);
-    if (turn->news.has_clock)
-        cc_viewer_set_clock(turn->viewer, turn->news.world_seconds, turn->news.clock_seconds,
-                            turn->news.is_paused);
-    cc_viewer_set_body_clock(turn->viewer, turn->news.server_seconds - turn->news.clock_seconds);
-    if (turn->news.has_view)
-        cc_viewer_set_view(turn->viewer, &turn->news.view, turn->news.view_seconds);
-    turn->input.now_seconds = cc_clock_seconds();
-    turn->input.waited_seconds = turn->started_seconds - turn->queued_seconds;
-    cc_step_result result;
-    if (!cc_viewer_step(turn->viewer, worker->workspace, &turn->input, &result))
-        return cc_wire_fail(&turn->failure, CC_OUT_OF_MEMORY_REASON);
-    turn->rays = result.rays;
-    turn->has_update = result.has_update;
-    turn->wake_seconds = result.wake_seconds;
-    turn->next_pass_seconds = cc_viewer_next_pass_seconds(turn->viewer);
-    return !result.has_update || cc_translate_update(worker->writer, turn->update_number, &result,
-                                                     turn->tints, &turn->update, &turn->failure);
-}
-
 static void run_step(void *context, cc_worker *worker)
 {
     cc_session *session = context;
-    work *turn = &session->work;
     uv_mutex_lock(&session->start_lock);
     session->is_queued = false;
     uv_mutex_unlock(&session->start_lock);
-    turn->started_seconds = cc_clock_seconds();
-    turn->has_failed = !step(turn, worker);
-    turn->ended_seconds = cc_clock_seconds();
+    cc_view_turn_run(&session->work, worker);
 }
 
 static void measure_load(cc_session *session)
@@ -147,29 +61,13 @@ static void measure_load(cc_session *session)
 
 static void submit_step(cc_session *session, size_t room_bytes)
 {
-    work *turn = &session->work;
-    cc_kept_inspection_release(turn->news.inspection);
-    turn->news = session->news;
-    session->news.inspection = NULL;
-    if (cc_visitor_has_layers(session->visitor)) {
-        free_layers(turn);
-        turn->layer_count = cc_visitor_take_layers(session->visitor, turn->layers);
-        turn->tints = (cc_first_tints){(uint32_t)cc_scene_facts_of(turn->layers[0].scene)->material_count,
-                                       (uint32_t)cc_stage_material_count(turn->service->stage)};
-        /* A paused viewer sees where each stride ends. */
-        turn->figure_seconds = turn->news.world_seconds -
-                               (turn->news.is_paused ? cc_stage_world_seconds(turn->service->stage) + 1
-                                                     : turn->news.server_seconds);
-    }
+    cc_view_turn *turn = &session->work;
+    cc_view_turn_load(turn, &session->news, session->visitor);
     turn->input.round_trip_seconds = cc_flow_round_trip_seconds(&session->flow);
     turn->input.room_bytes = room_bytes;
     measure_load(session);
     turn->input.bytes_a_second = cc_flow_bytes_a_second(&session->flow);
     turn->update_number = session->flow.sent + 1;
-    turn->has_update = false;
-    turn->rays = 0;
-    turn->queued_seconds = turn->started_seconds = turn->ended_seconds = cc_clock_seconds();
-    session->news.has_settings = session->news.has_view = session->news.has_clock = false;
     session->is_queued = true;
     if (cc_pool_submit(turn->service->pool, &session->job))
         session->phase = PHASE_STEPPING;
@@ -236,11 +134,8 @@ static void on_stage_news(void *context)
 static void free_session(uv_handle_t *timer)
 {
     cc_session *session = timer->data;
-    free_layers(&session->work);
+    cc_view_turn_free(&session->work);
     cc_kept_inspection_release(session->news.inspection);
-    cc_kept_inspection_release(session->work.news.inspection);
-    cc_viewer_free(session->work.viewer);
-    cc_wire_buffer_free(&session->work.update);
     uv_mutex_destroy(&session->start_lock);
     free(session);
 }
@@ -248,7 +143,7 @@ static void free_session(uv_handle_t *timer)
 static void finish_step(void *context)
 {
     cc_session *session = context;
-    const work *turn = &session->work;
+    const cc_view_turn *turn = &session->work;
     cc_metrics_count_step(&turn->service->metrics, turn->started_seconds - turn->queued_seconds,
                           turn->ended_seconds - turn->started_seconds, turn->rays);
     if (session->is_closed) {
@@ -381,7 +276,7 @@ bool cc_session_set_inspection(cc_session *session, const cc_inspection *inspect
 
 void cc_session_pick(cc_session *session, const cc_wire_pick *pick)
 {
-    const news *said = &session->news;
+    const cc_view_news *said = &session->news;
     double elapsed = said->is_paused ? 0 : cc_clock_seconds() - said->clock_seconds;
     cc_inspector_add_pick(session->inspector, pick, said->world_seconds + elapsed);
 }
