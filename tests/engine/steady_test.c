@@ -103,6 +103,68 @@ TEST(no_ray_is_cast_where_all_is_held_until_it_is_too_coarse)
     close_client(c);
 }
 
+static cc_scene *ball_with(const char *others)
+{
+    return scene_of(
+        "materials: {skin: {color: \"#ff0000\"}}\nnodes: [{sphere: {radius: 1}, material: skin}, %s]",
+        others);
+}
+
+/* A change must show within half a second of orbiting, and be right at rest. */
+static void expect_change_shown(client *c, bool is_orbiting)
+{
+    if (is_orbiting)
+        orbit(c, 10);
+    else
+        finish(c);
+    verdict found = judge_view(c, is_orbiting ? 3 : 1);
+    assert_true(found.shown > 100);
+    assert_int_equal(found.wrong, 0);
+}
+
+TEST(spared_rays_hide_no_edit_and_no_inspection)
+{
+    static const char *const edits[] = {
+        "{sphere: {radius: 0.5}, translate: [0, 0, 1.5]}", "{sphere: {radius: 0.5}, translate: [2, 0, 0]}",
+        "{box: {size: [1, 1, 1]}, translate: [2, 0, 0]}", "", "{sphere: {radius: 0.6}}"};
+    static const char *const skin[] = {"skin"};
+    for (int is_orbiting = 0; is_orbiting < 2; is_orbiting++) {
+        client *c = open_client(ball_with(""), UNIFORM, 320, 240);
+        orbit(c, 20);
+        expect_change_shown(c, is_orbiting);
+        for (size_t i = 0; i < COUNT(edits); i++) {
+            change_scene(c, ball_with(edits[i]));
+            expect_change_shown(c, is_orbiting);
+        }
+        const cc_inspection inspections[] = {{.hidden = skin, .hidden_count = 1},
+                                             {.hidden_count = 0},
+                                             {.cut = {CC_CUTAWAY_PLANE, {0, 0, 1, 0.2}}},
+                                             {.hidden_count = 0}};
+        for (size_t i = 0; i < COUNT(inspections); i++) {
+            inspect(c, inspections[i]);
+            expect_change_shown(c, is_orbiting);
+        }
+        close_client(c);
+    }
+}
+
+TEST(spared_rays_do_not_hide_a_mover_that_comes_out_of_a_held_shape)
+{
+    client *c = open_client(
+        scene_of("clips: {a: {frames: {n: {translate: {times: [0, 2, 3, 9], "
+                 "values: [[0, 0, 0], [0, 0, 0], [2, 0, 0], [2, 0, 0]]}}}}}\n"
+                 "nodes: [{sphere: {radius: 1}}, {name: n, play: a, children: [{sphere: {radius: 0.5}}]}]"),
+        UNIFORM, 320, 240);
+    cc_viewer_set_clock(c->viewer, 0, 0, false);
+    orbit(c, 30);
+    int shown_before = judge_view(c, 3).shown;
+    orbit(c, 40);
+    verdict found = judge_view(c, 3);
+    assert_true(found.shown > shown_before * 1.1);
+    assert_int_equal(found.wrong, 0);
+    close_client(c);
+}
+
 static bool note_leaf(void *map, const cc_found_leaf *found)
 {
     return cc_map_put(map, found->number, 1);
@@ -178,6 +240,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_pass_that_finds_nothing_new_allocates_nothing_and_takes_no_lock),
         cmocka_unit_test(no_ray_is_cast_where_all_is_held_until_it_is_too_coarse),
+        cmocka_unit_test(spared_rays_hide_no_edit_and_no_inspection),
+        cmocka_unit_test(spared_rays_do_not_hide_a_mover_that_comes_out_of_a_held_shape),
         cmocka_unit_test(a_frustum_holds_every_leaf_that_its_rays_hit_and_few_others),
         cmocka_unit_test(passes_that_find_little_grow_rarer_but_a_jump_gets_one_at_once),
         cmocka_unit_test(a_viewer_kept_waiting_casts_fewer_rays_and_then_recovers),
