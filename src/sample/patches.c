@@ -203,10 +203,8 @@ void cc_patches_repaint(cc_patches *patches, cc_journal *journal, const cc_scene
     uint32_t frame = cc_frame_of_leaf(patches->first_frame_of_rig, scene, pieces[first_piece].leaf);
     for (uint32_t id = first_piece; id != CC_NONE; id = pieces[id].next) {
         const cc_recipe recipe = {.error = pieces[id].error, .is_cell = cc_held_is_split(patches->held, id)};
-        cc_held_place_again(
-            patches->held, journal, id,
-            placement_of(&leaf, &recipe, frame,
-                         pieces[id].is_swollen ? cc_swelling_of(patches, &leaf, &recipe) : 1));
+        cc_held_place_again(patches->held, journal, id,
+                            placement_of(&leaf, &recipe, frame, cc_swelling_held(&pieces[id], &leaf)));
     }
 }
 

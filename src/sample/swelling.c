@@ -5,6 +5,12 @@ enum { PIECES_A_MOVING_PASS = 8192, GRAIN_PATIENCE_PASSES = 16 };
 /* A view is dense when more than this part of it is specks. */
 static const double dense_share = 0.03;
 
+/* An octahedron has its ball's area at 1.35 times the size, and an icosahedron at 1.15. */
+static double swelling_for_area(double dip)
+{
+    return 1 / (1 - 0.63 * dip);
+}
+
 double cc_swelling_of(const cc_patches *patches, const cc_leaf *leaf, const cc_recipe *recipe)
 {
     bool is_dense = patches->pressure > 0 || patches->speck_area > dense_share * patches->seen_area;
@@ -14,9 +20,16 @@ double cc_swelling_of(const cc_patches *patches, const cc_leaf *leaf, const cc_r
     double radius = cc_leaf_error_scale(leaf), dip = recipe->error / radius;
     double depth = cc_dot(cc_sub(leaf->world_from_shape.origin, sight->lens.eye), sight->lens.forward);
     double room = recipe->is_coarsest ? cc_sight_tolerance(sight, sight->pixels, depth) / radius : 0;
-    /* An octahedron has its ball's area at 1.35 times the size, and an icosahedron at 1.15. Where the
-     * tolerance has room, it grows on until it holds the ball. */
-    return cc_clamp(1 + room, 1 / (1 - 0.63 * dip), 1 / (1 - dip));
+    /* Where the tolerance has room, an octahedron grows on until it holds the ball. */
+    return cc_clamp(1 + room, swelling_for_area(dip), 1 / (1 - dip));
+}
+
+double cc_swelling_held(const cc_piece *piece, const cc_leaf *leaf)
+{
+    if (!piece->is_swollen)
+        return 1;
+    double stray = piece->error / cc_leaf_error_scale(leaf);
+    return piece->is_coarsest ? 1 + stray : swelling_for_area(stray);
 }
 
 static bool may_poke_through(const cc_patches *patches, const cc_piece *piece)

@@ -148,10 +148,10 @@ TEST(grains_are_held_in_motion_and_go_at_rest)
     close_client(c);
 }
 
-TEST(an_enlarged_ball_that_is_hidden_does_not_poke_through_on_approach)
+/* From afar and behind, a thousand balls are specks. From the front, a sheet that they almost touch hides
+ * them. */
+static client *open_specks_behind_sheet(void)
 {
-    /* From afar and behind, a thousand balls are specks. From the front, a sheet that they almost touch hides
-     * them. */
     char *text = NULL;
     size_t size = 0;
     FILE *out = open_memstream(&text, &size);
@@ -162,8 +162,51 @@ TEST(an_enlarged_ball_that_is_hidden_does_not_poke_through_on_approach)
     free(text);
     look_from(c, V(0, 200, 0), V(0, 0, 0), 40);
     assert_true(largest_ball(c) > 0.65);
+    return c;
+}
+
+TEST(an_enlarged_ball_that_is_hidden_does_not_poke_through_on_approach)
+{
+    client *c = open_specks_behind_sheet();
     look_from(c, V(0, -4, 0), V(0, 0, 0), 40);
     assert_int_equal(judge_view(c, 1).wrong, 0);
+    close_client(c);
+}
+
+TEST(an_enlarged_ball_that_is_hidden_does_not_poke_through_a_finer_allowance)
+{
+    client *c = open_specks_behind_sheet();
+    cc_view_settings coarse = UNIFORM;
+    coarse.pixels = 16;
+    change_settings(c, coarse);
+    look_from(c, V(0, -15, 0), V(0, 0, 0), 40);
+    assert_true(largest_ball(c) > 0.65);
+    change_settings(c, UNIFORM);
+    finish(c);
+    assert_at_most(largest_ball(c), 0.59);
+    close_client(c);
+}
+
+TEST(a_new_colour_does_not_enlarge_a_ball_again)
+{
+    client *c = open_specks_behind_sheet();
+    double before = largest_ball(c);
+    inspect(c, (cc_inspection){.is_by_cell = true});
+    finish(c);
+    assert_near(largest_ball(c), before, 1e-6);
+    close_client(c);
+}
+
+TEST(grains_go_with_the_shapes_that_an_edit_removes)
+{
+    client *c = open_client(ball_block((const int[3]){1, 1000, 1000}, 0.003, 0.0022), UNIFORM, 200, 200);
+    for (int frame = 0; frame < 8; frame++)
+        move_to(c, orbiting(frame));
+    assert_true(largest_ball(c) > 0.015);
+    change_scene(c, scene_of("nodes: [{box: {size: [1, 1, 1]}}]"));
+    for (int frame = 8; frame < 10; frame++)
+        move_to(c, orbiting(frame));
+    assert_int_equal(c->triangles, 12);
     close_client(c);
 }
 
@@ -196,6 +239,9 @@ int main(void)
         cmocka_unit_test(shapes_finer_than_the_rays_are_not_see_through_in_motion),
         cmocka_unit_test(grains_are_held_in_motion_and_go_at_rest),
         cmocka_unit_test(an_enlarged_ball_that_is_hidden_does_not_poke_through_on_approach),
+        cmocka_unit_test(an_enlarged_ball_that_is_hidden_does_not_poke_through_a_finer_allowance),
+        cmocka_unit_test(a_new_colour_does_not_enlarge_a_ball_again),
+        cmocka_unit_test(grains_go_with_the_shapes_that_an_edit_removes),
         cmocka_unit_test(what_shows_most_for_its_bytes_is_sent_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
