@@ -6,7 +6,7 @@ RUN apt-get update -qq \
     && DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends \
         gcc libc6-dev cmake ninja-build pkgconf dpkg-dev file libuv1-dev libcglm-dev libmsgpack-dev \
         libwebsockets-dev libssl-dev zlib1g-dev libyaml-dev libexpat1-dev libpng-dev libassimp-dev \
-        libjpeg-dev libsqlite3-dev libode-dev
+        libjpeg-dev libsqlite3-dev libode-dev libnats-dev
 COPY . /source
 RUN cmake -S /source -B /build -G Ninja -DCMAKE_INSTALL_PREFIX=/usr -DCMAKE_C_FLAGS_RELEASE=-O2 \
         -DCONICAST_TESTS=OFF -DCONICAST_VIEWER=OFF \

@@ -8,6 +8,7 @@
 int cc_command_serve(int count, char **arguments)
 {
     cc_server_options server = {.address = "127.0.0.1:8080",
+                                .nats_world = "world",
                                 .limits = {.viewers = 1000,
                                            .viewers_per_address = 64,
                                            .messages_per_second = 1000,
@@ -35,6 +36,10 @@ int cc_command_serve(int count, char **arguments)
          .help = "Turn on the API under /api/, for requests that have this secret"},
         {"state", CC_OPTION_TEXT, &server.state_path, "DIR",
          .help = "Keep edits in this folder, across reloads and restarts"},
+        {"nats", CC_OPTION_TEXT, &server.nats_urls, "URL,URL",
+         .help = "Be one of several replicas that share the world through these NATS servers"},
+        {"nats-world", CC_OPTION_TEXT, &server.nats_world, "NAME",
+         .help = "The shared world's name in NATS (default: world)"},
         {"grab", CC_OPTION_CHOICE, &grab,
          .help = "Whether visitors may pick up and throw bodies (default: on)", .choices = switch_names},
         {"public-url", CC_OPTION_TEXT, &server.public_url, "URL",

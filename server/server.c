@@ -11,6 +11,7 @@
 #include "loader.h"
 #include "log.h"
 #include "port.h"
+#include "replica/replica.h"
 #include "service.h"
 #include "tls.h"
 
@@ -28,6 +29,7 @@ typedef struct server {
     cc_port port;
     cc_loader loader;
     cc_service service;
+    cc_replica *replica; /* NULL without --nats */
     lws_retry_bo_t keep_alive;
     struct lws_protocols protocols[3];
     struct lws_context *context; /* libwebsockets clears it once it has let go of the loop */
@@ -45,6 +47,7 @@ static void stop(server *self, int exit_status)
     self->exit_status = exit_status;
     cc_port_close(&self->port);
     cc_loader_stop(&self->loader);
+    cc_replica_close(self->replica);
     cc_editor_stop(self->service.editor);
     self->service.editor = NULL;
     if (self->service.pool)
@@ -184,6 +187,7 @@ static bool start(server *self, cc_error *error)
                         on_accept, self, error) &&
            watch_signals(self, error) && start_service(self, error) && start_websockets(self, error) &&
            start_editor(self, error) &&
+           (!self->options->nats_urls || cc_replica_start(&self->replica, &self->service, error)) &&
            cc_loader_start(&self->loader, &self->service, on_loaded, self, error);
 }
 
@@ -204,6 +208,7 @@ int cc_server_run(const cc_server_options *options)
     if (self.context)
         lws_context_destroy(self.context);
     uv_loop_close(&self.loop);
+    cc_replica_free(self.replica);
     cc_census_free(&self.service.census);
     cc_pool_free(self.service.pool);
     cc_asker_free(&self.service.asker);

@@ -21,6 +21,7 @@ typedef struct cc_server_options {
     cc_molecule_options molecule;
     const char *view_token, *edit_token, *public_url, *trusted_proxies;
     const char *certificate_path, *key_path;
+    const char *nats_urls, *nats_world;
     uint64_t worker_count;
     bool forbids_grabbing;
     cc_limits limits;

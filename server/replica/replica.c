@@ -1,0 +1,36 @@
+#include "replica/replica.h"
+
+#include <stdlib.h>
+
+#include "replica/bus.h"
+
+struct cc_replica {
+    cc_bus *bus;
+};
+
+bool cc_replica_start(cc_replica **replica, cc_service *service, cc_error *error)
+{
+    const cc_server_options *options = service->options;
+    cc_replica *self = *replica = calloc(1, sizeof *self);
+    if (!self)
+        return cc_fail_memory(error);
+    self->bus = cc_bus_open(service->loop, options->nats_urls, options->nats_world, error);
+    if (!self->bus)
+        return false;
+    return true;
+}
+
+void cc_replica_close(cc_replica *replica)
+{
+    if (!replica)
+        return;
+    cc_bus_close(replica->bus);
+}
+
+void cc_replica_free(cc_replica *replica)
+{
+    if (!replica)
+        return;
+    cc_bus_free(replica->bus);
+    free(replica);
+}

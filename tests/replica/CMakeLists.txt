@@ -1,0 +1,10 @@
+if(NOT CONICAST_NATS)
+    return()
+endif()
+add_library(replica_test_support STATIC rig.c)
+target_include_directories(replica_test_support PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(replica_test_support PUBLIC server_test_support PRIVATE PkgConfig::cmocka)
+
+conicast_add_tests(replica_test_support conicast_server)
+get_property(replica_tests DIRECTORY PROPERTY TESTS)
+set_tests_properties(${replica_tests} PROPERTIES LABELS threaded)
