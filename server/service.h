@@ -26,8 +26,9 @@ typedef struct cc_service {
     cc_wire_decoder *decoder;
     cc_stage *stage;
     cc_turns queries;
-    cc_asker asker;    /* for the query whose turn it is */
-    cc_editor *editor; /* NULL once the server is stopping */
+    cc_asker asker;                   /* for the query whose turn it is */
+    cc_editor *editor;                /* NULL once the server is stopping */
+    bool is_catching_up, is_draining; /* either makes /readyz fail */
 } cc_service;
 
 #endif
