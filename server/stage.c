@@ -15,6 +15,7 @@ struct cc_stage {
     const char *file_name;
     cc_scene *scene, *figure;
     double epoch_seconds;
+    bool has_given_epoch;
     size_t material_count; /* the most there have been, since clients may still hold placements in any */
     cc_wire_buffer welcome, scratch;
     char notice[512];
@@ -99,6 +100,12 @@ size_t cc_stage_material_count(const cc_stage *stage)
     return stage->material_count;
 }
 
+void cc_stage_set_world_seconds(cc_stage *stage, double seconds)
+{
+    stage->epoch_seconds = cc_clock_seconds() - seconds;
+    stage->has_given_epoch = true;
+}
+
 double cc_stage_world_seconds(const cc_stage *stage)
 {
     return stage->scene ? cc_clock_seconds() - stage->epoch_seconds : 0;
@@ -164,7 +171,7 @@ static void show_snapshot(cc_stage *stage, cc_scene *scene, cc_scene *figure, bo
     stage->material_count = material_count;
     bool has_new_welcome =
         is_reload || !old || old->duration != facts->duration || !old->mover_count != !facts->mover_count;
-    if (!old)
+    if (!old && !stage->has_given_epoch)
         stage->epoch_seconds = cc_clock_seconds();
     cc_scene_free(stage->scene);
     stage->scene = scene;

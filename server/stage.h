@@ -41,6 +41,8 @@ void cc_stage_set_notice(cc_stage *stage, const char *text);
 /* The server's clock for animation, which is what `start` in a `play` counts in. It is 0 when the
  * world is first shown, and until then. */
 double cc_stage_world_seconds(const cc_stage *stage);
+/* For a world that began elsewhere: sets the clock, before the world is first shown. */
+void cc_stage_set_world_seconds(cc_stage *stage, double seconds);
 
 /* A viewer sees the world and the nearest few other visitors. */
 enum { CC_MOST_SHOWN_VISITORS = 16, CC_MOST_STAGE_LAYERS = 1 + CC_MOST_SHOWN_VISITORS };
