@@ -68,25 +68,25 @@ const char *get_with(int port, const char *path, const char *headers)
     return response;
 }
 
-static const char *upgrade(int peer, const char *path, const char *subprotocol, const char *headers)
+const char *upgrade_request(const char *path, const char *subprotocol, const char *headers)
 {
-    char request[1024];
+    static char request[1024];
     snprintf(request, sizeof request,
              "GET %s HTTP/1.1\r\n%sConnection: Upgrade\r\nUpgrade: websocket\r\n"
              "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n"
              "Sec-WebSocket-Protocol: %s\r\n\r\n",
              path, headers, subprotocol);
-    return exchange_heads(peer, request);
+    return request;
 }
 
 const char *request_upgrade(int peer, const char *path, const char *subprotocol)
 {
-    return upgrade(peer, path, subprotocol, LOCAL_HOST);
+    return exchange_heads(peer, upgrade_request(path, subprotocol, LOCAL_HOST));
 }
 
 const char *request_stream_with(int peer, const char *path, const char *headers)
 {
-    return upgrade(peer, path, "conicast", headers);
+    return exchange_heads(peer, upgrade_request(path, "conicast", headers));
 }
 
 int open_stream(int port)
@@ -105,17 +105,25 @@ int open_greeted_stream(int port)
     return peer;
 }
 
-void send_frame(int peer, int first_byte, const void *payload, size_t size_bytes)
+size_t write_frame_head(uint8_t head[static 8], int first_byte, size_t size_bytes)
 {
     assert_true(size_bytes <= UINT16_MAX);
     /* The mask is four zeros, which leaves the payload as it is. */
-    uint8_t head[8] = {(uint8_t)first_byte, (uint8_t)(0x80 | (size_bytes < 126 ? size_bytes : 126))};
-    if (size_bytes >= 126) {
-        head[2] = (uint8_t)(size_bytes >> 8);
-        head[3] = (uint8_t)size_bytes;
-    }
+    memset(head, 0, 8);
+    head[0] = (uint8_t)first_byte;
+    head[1] = (uint8_t)(0x80 | (size_bytes < 126 ? size_bytes : 126));
+    if (size_bytes < 126)
+        return 6;
+    head[2] = (uint8_t)(size_bytes >> 8);
+    head[3] = (uint8_t)size_bytes;
+    return 8;
+}
+
+void send_frame(int peer, int first_byte, const void *payload, size_t size_bytes)
+{
+    uint8_t head[8];
+    size_t head_bytes = write_frame_head(head, first_byte, size_bytes);
     /* The head waits for the payload, or a server that has just hung up would fail the second write. */
-    size_t head_bytes = size_bytes < 126 ? 6 : 8;
     assert_int_equal(send(peer, head, head_bytes, MSG_NOSIGNAL | (size_bytes ? MSG_MORE : 0)), head_bytes);
     if (size_bytes)
         send_bytes(peer, payload, size_bytes);

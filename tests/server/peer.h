@@ -32,6 +32,7 @@ bool is_silent_for(int peer, int duration_ms);
 
 /* Sends `request`, and returns the response's head, which lasts until the next call. */
 const char *exchange_heads(int peer, const char *request);
+const char *upgrade_request(const char *path, const char *subprotocol, const char *headers);
 const char *request_upgrade(int peer, const char *path, const char *subprotocol);
 /* These take whole header lines, Host among them. The first uses a connection of its own, and returns the
  * head and the body. */
@@ -42,6 +43,8 @@ const char *request_stream_with(int peer, const char *path, const char *headers)
 int open_stream(int port);
 int open_greeted_stream(int port);
 
+/* Returns its size. */
+size_t write_frame_head(uint8_t head[static 8], int first_byte, size_t size_bytes);
 void send_frame(int peer, int first_byte, const void *payload, size_t size_bytes);
 /* Sends a message with at most one other key. */
 void send_number(int peer, const char *type, const char *key, double value);

@@ -1,0 +1,8 @@
+conicast_add_tests(server_test_support conicast_server)
+target_sources(soak_test PRIVATE caller.c guest.c line.c)
+target_compile_definitions(soak_test PRIVATE IS_SANITIZED=$<BOOL:${CONICAST_SANITIZE}>
+                                             STATE_OPTION=$<IF:$<BOOL:${CONICAST_STATE}>,"--state=edits",NULL>)
+set_tests_properties(soak_test PROPERTIES LABELS threaded)
+if(NOT CONICAST_BODIES)
+    set_tests_properties(soak_test PROPERTIES DISABLED ON)
+endif()
