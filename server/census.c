@@ -2,6 +2,7 @@
 
 #include <arpa/inet.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Every address here is IPv6, with IPv4 as ::ffff:A.B.C.D. */
@@ -21,15 +22,38 @@ static bool parse_address(const char *text, size_t size, struct in6_addr *addres
            inet_pton(AF_INET6, start, address) == 1;
 }
 
+/* Reads ADDRESS or ADDRESS/BITS, which a comma or the text's end follows. */
+static bool parse_range(const char *text, size_t size, cc_address_range *range)
+{
+    const char *slash = memchr(text, '/', size);
+    range->fixed_bits = 128;
+    if (!slash)
+        return parse_address(text, size, &range->address);
+    size_t address_size = (size_t)(slash - text), digits = strspn(slash + 1, "0123456789");
+    const char *rest = slash + 1 + digits;
+    if (digits < 1 || digits > 3 || rest + strspn(rest, " \t") != text + size)
+        return false;
+    range->fixed_bits =
+        (unsigned)strtoul(slash + 1, NULL, 10) + (memchr(text, ':', address_size) ? 0 : 8 * V4_OFFSET);
+    return range->fixed_bits <= 128 && parse_address(text, address_size, &range->address);
+}
+
+static bool is_in_range(const struct in6_addr *address, const cc_address_range *range)
+{
+    unsigned bytes = range->fixed_bits / 8, bits = range->fixed_bits % 8;
+    return !memcmp(address, &range->address, bytes) &&
+           (!bits || !((address->s6_addr[bytes] ^ range->address.s6_addr[bytes]) >> (8 - bits)));
+}
+
 bool cc_census_trust(cc_census *census, const char *proxies, cc_error *error)
 {
     for (const char *at = proxies; at;) {
         size_t size = strcspn(at, ",");
         if (census->proxy_count == CC_CENSUS_MOST_PROXIES ||
-            !parse_address(at, size, &census->proxies[census->proxy_count++]))
+            !parse_range(at, size, &census->proxies[census->proxy_count++]))
             return cc_fail(error,
-                           "--trusted-proxy (CONICAST_TRUSTED_PROXY) takes up to %d IP addresses with commas "
-                           "between, got \"%s\"",
+                           "--trusted-proxy (CONICAST_TRUSTED_PROXY) takes up to %d IP addresses, or ranges "
+                           "such as 10.0.0.0/8, with commas between, got \"%s\"",
                            CC_CENSUS_MOST_PROXIES, proxies);
         at = at[size] ? at + size + 1 : NULL;
     }
@@ -49,7 +73,7 @@ static cc_peer peer_at(const cc_census *census, const struct in6_addr *address)
     const uint8_t *bytes = address->s6_addr + (is_v4 ? V4_OFFSET : 0);
     inet_ntop(is_v4 ? AF_INET : AF_INET6, bytes, peer.name, sizeof peer.name);
     for (size_t i = 0; i < census->proxy_count; i++)
-        peer.is_proxy |= !memcmp(address, &census->proxies[i], sizeof *address);
+        peer.is_proxy |= is_in_range(address, &census->proxies[i]);
     if (peer.is_proxy || (is_v4 ? bytes[0] == 127 : !memcmp(address, &in6addr_loopback, sizeof *address)))
         return peer;
     /* One IPv6 subscriber has a whole /64. No routed one starts with the zeros that IPv4's keys do. */

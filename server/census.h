@@ -20,14 +20,19 @@ typedef struct cc_tally {
     cc_map count_of_key;
 } cc_tally;
 
+typedef struct cc_address_range {
+    struct in6_addr address;
+    unsigned fixed_bits; /* of the 128 */
+} cc_address_range;
+
 /* Starts zeroed. */
 typedef struct cc_census {
     cc_tally sockets, viewers;
-    struct in6_addr proxies[CC_CENSUS_MOST_PROXIES];
+    cc_address_range proxies[CC_CENSUS_MOST_PROXIES];
     size_t proxy_count;
 } cc_census;
 
-/* `proxies` is IP addresses with commas between, or NULL. */
+/* `proxies` is IP addresses or CIDR ranges with commas between, or NULL. */
 bool cc_census_trust(cc_census *census, const char *proxies, cc_error *error);
 void cc_census_free(cc_census *census);
 

@@ -38,13 +38,15 @@ typedef struct connection {
     uint64_t pings, pongs; /* a client that pings without reading is answered only its latest few */
     double ping_times[MOST_WAITING_PONGS];
     cc_wire_error refusal;
-    bool may_retry;
+    bool may_retry, has_said_hello;
+    cc_waiter handover;
 } connection;
 
 static void end_session(connection *self)
 {
     if (!self->session)
         return;
+    cc_waiter_cancel(&self->handover);
     cc_session_close(self->session);
     self->session = NULL;
     cc_tally_remove(&self->service->census.viewers, &self->peer);
@@ -52,7 +54,23 @@ static void end_session(connection *self)
                  cc_clock_seconds() - self->opened_seconds, self->sent_bytes);
 }
 
-/* Sends an `error` and then closes. Whatever else the client says is ignored. */
+/* Sends the refusal as an `error` and then closes. Whatever else the client says is ignored. */
+static void dismiss(connection *self, bool may_retry)
+{
+    self->may_retry = may_retry;
+    self->state = STATE_OWES_ERROR;
+    end_session(self);
+    lws_set_timeout(self->wsi, PENDING_TIMEOUT_USER_OK, FAREWELL_SECONDS);
+    lws_callback_on_writable(self->wsi);
+}
+
+static void hand_back(void *context)
+{
+    connection *self = context;
+    cc_wire_fail(&self->refusal, CC_DRAINING_REASON);
+    dismiss(self, true);
+}
+
 __attribute__((format(printf, 3, 4))) static void refuse(connection *self, cc_cause cause, const char *format,
                                                          ...)
 {
@@ -60,13 +78,9 @@ __attribute__((format(printf, 3, 4))) static void refuse(connection *self, cc_ca
     va_start(arguments, format);
     vsnprintf(self->refusal.message, sizeof self->refusal.message, format, arguments);
     va_end(arguments);
-    self->may_retry = cause == CC_CAUSE_VIEWERS || cause == CC_CAUSE_ADDRESS || cause == CC_CAUSE_TIMEOUT ||
-                      cause == CC_CAUSE_SERVER;
-    self->state = STATE_OWES_ERROR;
     cc_metrics_note_refusal(&self->service->metrics, cause, self->peer.name, self->refusal.message);
-    end_session(self);
-    lws_set_timeout(self->wsi, PENDING_TIMEOUT_USER_OK, FAREWELL_SECONDS);
-    lws_callback_on_writable(self->wsi);
+    dismiss(self, cause == CC_CAUSE_VIEWERS || cause == CC_CAUSE_ADDRESS || cause == CC_CAUSE_TIMEOUT ||
+                      cause == CC_CAUSE_SERVER);
 }
 
 static void on_notice(void *context)
@@ -94,12 +108,16 @@ static void admit(connection *self, cc_wire_text name)
     } else {
         cc_log_event(CC_LOG_INFO, "joined", self->peer.name, "%" PRIu64 " viewing", viewers->total);
         self->state = STATE_STREAMING;
+        self->handover = (cc_waiter){hand_back, .context = self};
+        cc_waiter_add(&self->service->drain.viewers, &self->handover, 0);
         lws_callback_on_writable(self->wsi);
     }
 }
 
 static void on_hello(connection *self, cc_wire_text token, cc_wire_text name)
 {
+    self->service->drain.open_count += !self->has_said_hello;
+    self->has_said_hello = true;
     if (self->session)
         refuse(self, CC_CAUSE_PROTOCOL, "hello may be sent only once");
     else if (!cc_access_allows_token(&self->service->access, token.bytes, (size_t)token.size))
@@ -107,6 +125,8 @@ static void on_hello(connection *self, cc_wire_text token, cc_wire_text name)
                token.size ? "the view token is wrong" : "this world needs a view token");
     else if (!cc_stage_scene(self->service->stage))
         refuse(self, CC_CAUSE_SERVER, "the world is still loading");
+    else if (self->service->is_draining)
+        refuse(self, CC_CAUSE_SERVER, CC_DRAINING_REASON);
     else
         admit(self, name);
 }
@@ -298,6 +318,8 @@ static void on_opened(connection *self, struct lws *wsi)
 static void on_closed(connection *self)
 {
     end_session(self);
+    if (self->has_said_hello)
+        self->service->drain.open_count--;
     cc_wire_buffer_free(&self->received);
     cc_wire_buffer_free(&self->outgoing);
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "admission.h"
 #include "api.h"
 
 enum {
@@ -16,6 +17,7 @@ enum {
 typedef struct exchange {
     cc_call *call; /* of the API, until it is answered */
     cc_response answer;
+    cc_drain *drain; /* set while a drain would wait for this answer */
     bool has_whole_body;
 } exchange;
 
@@ -23,6 +25,8 @@ static void release(exchange *current)
 {
     if (!current)
         return;
+    if (current->drain)
+        current->drain->open_count--;
     cc_call_end(current->call);
     free(current->answer.owned);
     *current = (exchange){0};
@@ -85,7 +89,15 @@ static int on_request(struct lws *wsi, exchange *current, const char *path)
     cc_response *answer = &current->answer;
     bool is_head = lws_hdr_total_length(wsi, WSI_TOKEN_HEAD_URI) > 0;
     const char *api_path = cc_routes_api_path(wsi, path);
-    if (api_path) {
+    cc_drain *drain = &cc_request_service(wsi)->drain;
+    if (api_path && drain->refuses_calls) {
+        *answer = cc_refusal_of(HTTP_STATUS_SERVICE_UNAVAILABLE, CC_DRAINING_REASON "; try again");
+    } else if (api_path) {
+        /* A GET may be waiting for an event, and is safe to repeat. */
+        if (!lws_hdr_total_length(wsi, WSI_TOKEN_GET_URI)) {
+            current->drain = drain;
+            drain->open_count++;
+        }
         if ((current->call = cc_call_begin(wsi, api_path, answer)))
             return 0;
     } else if (is_head || lws_hdr_total_length(wsi, WSI_TOKEN_GET_URI) > 0) {

@@ -57,6 +57,16 @@ static cc_response answer_health(struct lws *wsi)
                : cc_response_of_text(HTTP_STATUS_SERVICE_UNAVAILABLE, "the world is loading\n");
 }
 
+static cc_response answer_readiness(struct lws *wsi)
+{
+    const cc_service *service = cc_request_service(wsi);
+    if (service->is_draining)
+        return cc_response_of_text(HTTP_STATUS_SERVICE_UNAVAILABLE, "this replica is draining\n");
+    if (service->is_catching_up && cc_stage_scene(service->stage))
+        return cc_response_of_text(HTTP_STATUS_SERVICE_UNAVAILABLE, "this replica is catching up\n");
+    return answer_health(wsi);
+}
+
 static cc_response answer_metrics(struct lws *wsi)
 {
     char *text = cc_metrics_describe(cc_request_service(wsi));
@@ -87,6 +97,7 @@ static const route *find_route(const char *path)
 {
     static const route routes[] = {
         {"/healthz", answer_health, .takes_any_host = true},
+        {"/readyz", answer_readiness, .takes_any_host = true},
         {"/metrics", answer_metrics, .takes_any_host = true, .needs_token = true},
         {CC_STREAM_PATH, .answer = answer_stream},
     };

@@ -45,6 +45,7 @@ static void stop(server *self, int exit_status)
         return;
     self->is_stopping = true;
     self->exit_status = exit_status;
+    cc_drain_close(&self->service.drain);
     cc_port_close(&self->port);
     cc_loader_stop(&self->loader);
     cc_replica_close(self->replica);
@@ -60,10 +61,25 @@ static void stop(server *self, int exit_status)
         uv_close((uv_handle_t *)&self->signals[i], NULL);
 }
 
+static void on_drained(void *context)
+{
+    cc_log_event(CC_LOG_INFO, "stopping", NULL, "after draining");
+    stop(context, EXIT_SUCCESS);
+}
+
 static void on_signal(uv_signal_t *signal, int number)
 {
+    server *self = signal->data;
+    cc_service *service = &self->service;
+    if (number == SIGTERM && self->replica && !service->is_draining && cc_stage_scene(service->stage)) {
+        cc_log_event(CC_LOG_INFO, "draining", NULL, "on SIGTERM, with %" PRIu64 " viewing",
+                     service->census.viewers.total);
+        service->is_draining = true;
+        cc_drain_begin(&service->drain, &self->loop, on_drained, self);
+        return;
+    }
     cc_log_event(CC_LOG_INFO, "stopping", NULL, "on %s", number == SIGINT ? "SIGINT" : "SIGTERM");
-    stop(signal->data, EXIT_SUCCESS);
+    stop(self, EXIT_SUCCESS);
 }
 
 static void on_accept(void *context, int socket)

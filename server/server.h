@@ -1,4 +1,4 @@
-/* The page, the stream, /healthz and /metrics, on one port. */
+/* The page, the stream, /healthz, /readyz and /metrics, on one port. */
 #ifndef CC_SERVER_SERVER_H
 #define CC_SERVER_SERVER_H
 
@@ -27,7 +27,8 @@ typedef struct cc_server_options {
     cc_limits limits;
 } cc_server_options;
 
-/* Serves until SIGINT or SIGTERM, reports any failure, and returns the program's exit status. */
+/* Serves until SIGINT or SIGTERM, reports any failure, and returns the program's exit status. On a first
+ * SIGTERM, a replica drains before it stops. */
 int cc_server_run(const cc_server_options *options);
 
 #endif

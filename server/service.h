@@ -4,6 +4,7 @@
 
 #include "access.h"
 #include "census.h"
+#include "drain.h"
 #include "editor.h"
 #include "metrics.h"
 #include "physics/query.h"
@@ -18,6 +19,7 @@ typedef struct cc_service {
     const cc_server_options *options;
     cc_access access;
     cc_census census;
+    cc_drain drain;
     cc_metrics metrics;
     uv_loop_t *loop;
     cc_pool *pool;

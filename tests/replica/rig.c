@@ -32,8 +32,8 @@ void start_nats_node(nats_rig *rig, int node)
                  "'nats://127.0.0.1:%d', 'nats://127.0.0.1:%d']}\n",
                  rig->route_ports[node], rig->route_ports[0], rig->route_ports[1], rig->route_ports[2]);
     snprintf(text, sizeof text,
-             "server_name: n%d\nlisten: '127.0.0.1:%d'\njetstream {store_dir: '%s/%d'}\n%s", node,
-             rig->ports[node], rig->folder, node, cluster);
+             "server_name: n%d\nlisten: '127.0.0.1:%d'\nmax_payload: 8MB\njetstream {store_dir: '%s/%d'}\n%s",
+             node, rig->ports[node], rig->folder, node, cluster);
     snprintf(path, sizeof path, "%s/%d.conf", rig->folder, node);
     write_text(path, text);
     /* Debian puts it in /usr/sbin, which is not on every PATH. */
