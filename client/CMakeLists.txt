@@ -9,7 +9,8 @@ target_link_libraries(conicast_client_options PUBLIC conicast_options conicast_p
 
 # All of the load tool but its main(), so that tests can link it.
 add_library(conicast_load STATIC load/clip.c load/crowd.c load/csv.c load/moments.c load/path.c load/ramp.c
-                                 load/record.c load/report.c load/search.c load/snapshot.c load/tour.c load/wander.c)
+                                 load/record.c load/report.c load/search.c load/snapshot.c load/tour.c
+                                 load/viewer.c load/wander.c)
 target_link_libraries(conicast_load PUBLIC conicast_client conicast_client_options m)
 
 add_executable(conicast-load load/main.c)

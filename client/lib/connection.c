@@ -95,6 +95,9 @@ static int fail_to_connect(cc_client *client, unsigned http_status, const char *
         cc_wire_fail(&client->reason,
                      "%s does not answer to that address (HTTP status 403); its --public-url must name it",
                      client->authority);
+    else if (http_status >= HTTP_STATUS_INTERNAL_SERVER_ERROR)
+        cc_wire_fail(&client->reason, "%s has no server ready (HTTP status %u)", client->authority,
+                     http_status);
     else if (http_status >= HTTP_STATUS_OK)
         cc_wire_fail(&client->reason, "%s has no conicast stream at that URL (HTTP status %u)",
                      client->authority, http_status);

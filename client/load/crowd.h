@@ -21,6 +21,7 @@ typedef struct cc_crowd {
     cc_view_options view;
     const cc_path *path; /* NULL sends each viewer on a tour of its own */
     bool walks;          /* at random, in place of a tour */
+    bool reconnects;     /* when a viewer is lost in a way that may pass */
     double seconds;      /* how long to run; afterwards, how long it ran */
 
     /* Unless this is 0, `seconds` count from the end of a warm-up, which lasts until every viewer has had

@@ -41,6 +41,8 @@ static int read_options(job *j, int count, char *const *arguments)
         {"path", CC_OPTION_TEXT, &j->path_file, "FILE",
          .help = "A CSV camera path (default: each viewer wanders)"},
         {"walk", CC_OPTION_FLAG, &j->crowd.walks, .help = "Walk, run and jump at random, and do not fly"},
+        {"reconnect", CC_OPTION_FLAG, &j->crowd.reconnects,
+         .help = "Connect again after a loss, as the page does, and time it"},
         {"snapshots", CC_OPTION_TEXT, &j->snapshot_folder, "DIR",
          .help = "Where to write what viewer 0 holds, as T.ply"},
         {"snapshot-at", CC_OPTION_TEXT, &j->snapshot_times, "T,T",
@@ -78,6 +80,8 @@ static bool check_usage(job *j, cc_wire_error *error)
         return cc_wire_fail(error, "--walk takes no --path");
     if (j->has_ramp_option && !j->wants_ramp)
         return cc_wire_fail(error, "--target-ms and --ramp-seconds need --ramp");
+    if (j->wants_ramp && j->crowd.reconnects)
+        return cc_wire_fail(error, "--ramp takes no --reconnect, which would hide refusals");
     if (j->wants_ramp && j->snapshot_folder)
         return cc_wire_fail(error, "--ramp takes no snapshots");
     if (j->wants_ramp && j->ramp.most_seconds < j->crowd.seconds + CC_CROWD_LEAST_WARM_UP_SECONDS)

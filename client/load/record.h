@@ -17,6 +17,8 @@ typedef struct cc_record {
     cc_wire_buffer cameras;
     size_t answered_count;
     size_t warm_up_count; /* cameras sent while the crowd warmed up */
+
+    cc_wire_buffer outages; /* a double for each reconnection: from the loss to a new picture */
 } cc_record;
 
 /* Ids count from 1. False when memory runs out. */
@@ -35,6 +37,11 @@ size_t cc_record_steady_delays(const cc_record *record, double *delays);
 static inline size_t cc_record_camera_count(const cc_record *record)
 {
     return record->cameras.size / sizeof(double);
+}
+
+static inline size_t cc_record_reconnection_count(const cc_record *record)
+{
+    return record->outages.size / sizeof(double);
 }
 
 static inline bool cc_record_has_failed(const cc_record *record)

@@ -6,7 +6,7 @@
 #include <string.h>
 
 typedef struct totals {
-    size_t connected, pictured, failed, delay_count;
+    size_t connected, pictured, failed, delay_count, reconnections;
     uint64_t bytes, triangles, updates;
 } totals;
 
@@ -16,7 +16,7 @@ typedef struct spread {
     double p50, p95, p99, max;
 } spread;
 
-enum { FIRST_PICTURE, FINISHED, UPDATE, VIEWER_MEDIAN, VIEWER_WORST, MEASURES };
+enum { FIRST_PICTURE, FINISHED, UPDATE, VIEWER_MEDIAN, VIEWER_WORST, RECONNECT, MEASURES };
 
 static const struct {
     const char *key, *title;
@@ -26,6 +26,7 @@ static const struct {
     {"update_ms", "Camera to update"},
     {"viewer_median_ms", "  each viewer's median"},
     {"viewer_worst_ms", "  each viewer's worst"},
+    {"reconnect_ms", "Loss to new picture"},
 };
 
 static totals add_up(const cc_crowd *crowd)
@@ -37,6 +38,7 @@ static totals add_up(const cc_crowd *crowd)
         sum.pictured += record->first_picture_seconds > 0;
         sum.failed += cc_record_has_failed(record);
         sum.delay_count += record->answered_count;
+        sum.reconnections += cc_record_reconnection_count(record);
         sum.bytes += record->bytes;
         sum.triangles += record->triangles;
         sum.updates += record->updates;
@@ -71,21 +73,32 @@ static double figure_of(const cc_record *record, int measure)
     return seconds > 0 ? seconds : NAN;
 }
 
+static size_t copy_samples(double *to, const cc_wire_buffer *from, size_t count)
+{
+    if (count)
+        memcpy(to, from->bytes, count * sizeof *to);
+    return count;
+}
+
 static bool find_spreads(const cc_crowd *crowd, spread spreads[MEASURES])
 {
-    double *samples = malloc((add_up(crowd).delay_count + crowd->viewer_count + 1) * sizeof *samples);
+    totals sum = add_up(crowd);
+    double *samples =
+        malloc((sum.delay_count + sum.reconnections + crowd->viewer_count + 1) * sizeof *samples);
     if (!samples)
         return false;
     for (int measure = 0; measure < MEASURES; measure++) {
         size_t count = 0;
         for (size_t i = 0; i < crowd->viewer_count; i++) {
             const cc_record *record = &crowd->records[i];
-            if (measure != UPDATE) {
+            if (measure == UPDATE) {
+                count += copy_samples(samples + count, &record->cameras, record->answered_count);
+            } else if (measure == RECONNECT) {
+                count +=
+                    copy_samples(samples + count, &record->outages, cc_record_reconnection_count(record));
+            } else {
                 samples[count] = figure_of(record, measure);
                 count += !isnan(samples[count]);
-            } else if (record->answered_count) {
-                memcpy(samples + count, record->cameras.bytes, record->answered_count * sizeof *samples);
-                count += record->answered_count;
             }
         }
         spreads[measure] = spread_of(samples, count);
@@ -137,11 +150,13 @@ bool cc_report_text(const cc_crowd *crowd, FILE *out)
     double viewers = (double)crowd->viewer_count;
     fprintf(out, "%zu viewer%s for %.1f s, %zu failed\n", crowd->viewer_count, viewers == 1 ? "" : "s",
             crowd->seconds, sum.failed);
+    if (crowd->reconnects)
+        fprintf(out, "Reconnected %zu time%s\n", sum.reconnections, sum.reconnections == 1 ? "" : "s");
     fprintf(out, "Received %.2f MB in %" PRIu64 " updates, %.3f Mbit/s a viewer\n", (double)sum.bytes * 1e-6,
             sum.updates, megabits_a_second(sum.bytes, crowd->seconds) / viewers);
     fprintf(out, "Held at the end: %.0f triangles a viewer\n\n", (double)sum.triangles / viewers);
     fprintf(out, "%-24s%9s%9s%9s%9s%9s\n", "Milliseconds", "p50", "p95", "p99", "max", "count");
-    for (int measure = 0; measure < MEASURES; measure++) {
+    for (int measure = 0; measure < (crowd->reconnects ? MEASURES : RECONNECT); measure++) {
         const spread *s = &spreads[measure];
         fprintf(out, "%-24s", measures[measure].title);
         if (s->count)
@@ -180,7 +195,7 @@ static void write_viewer(const cc_record *record, FILE *out)
     cc_report_json_milliseconds("finished_ms", figure_of(record, FINISHED), out);
     cc_report_json_milliseconds("median_ms", figure_of(record, VIEWER_MEDIAN), out);
     cc_report_json_milliseconds("worst_ms", figure_of(record, VIEWER_WORST), out);
-    fputs("\"error\": ", out);
+    fprintf(out, "\"reconnections\": %zu, \"error\": ", cc_record_reconnection_count(record));
     if (cc_record_has_failed(record))
         cc_report_json_string(record->failure.message, out);
     else
@@ -198,6 +213,7 @@ bool cc_report_json(const cc_crowd *crowd, FILE *out)
             sum.failed, crowd->seconds);
     fprintf(out, "  \"bytes\": %" PRIu64 ",\n  \"triangles\": %" PRIu64 ",\n  \"updates\": %" PRIu64 ",\n",
             sum.bytes, sum.triangles, sum.updates);
+    fprintf(out, "  \"reconnections\": %zu,\n", sum.reconnections);
     for (int measure = 0; measure < MEASURES; measure++) {
         fprintf(out, "  \"%s\": {", measures[measure].key);
         cc_report_json_milliseconds("p50", spreads[measure].p50, out);

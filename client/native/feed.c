@@ -1,6 +1,9 @@
 #include "client/native/feed.h"
 
-enum { CAMERA_INTERVAL_MS = 33, FIRST_RETRY_MS = 250, LONGEST_RETRY_MS = 8000 };
+enum { CAMERA_INTERVAL_MS = 33 };
+
+/* How long a lost connection's picture may stand in for a new one that is still filling. */
+enum { LONGEST_OVERLAP_MS = 1500 };
 
 /* Silence is counted in pings and not in seconds, since the machine may have slept. */
 enum { PING_MS = 2000, SILENT_PINGS_ALLOWED = 15 };
@@ -31,13 +34,9 @@ static void on_close(void *user, const char *reason, bool may_retry)
     uv_timer_stop(&feed->ping_timer);
     cc_wire_fail(&feed->reason, "%s", reason);
     feed->state = may_retry ? CC_FEED_RETRYING : CC_FEED_STOPPED;
-    if (!may_retry)
-        return;
-    /* The jitter keeps a restarted server's viewers from all returning at once. */
-    uint64_t jitter_ms = uv_hrtime() / 1000 % (feed->retry_ms / 2);
-    uv_timer_start(&feed->retry_timer, on_retry_time, feed->retry_ms * 3 / 4 + jitter_ms, 0);
-    if (feed->retry_ms < LONGEST_RETRY_MS)
-        feed->retry_ms *= 2;
+    feed->first_update_ms = 0;
+    if (may_retry)
+        uv_timer_start(&feed->retry_timer, on_retry_time, cc_retry_take_wait_ms(&feed->retry), 0);
 }
 
 static void send_due_camera(uv_timer_t *timer)
@@ -115,13 +114,21 @@ static void on_placement(void *user, uint32_t id, const cc_client_placement *pla
     feed->has_changed = true;
 }
 
+static bool may_replace_shown(const cc_feed *feed, uint64_t triangles)
+{
+    return triangles && (triangles >= feed->triangles ||
+                         uv_now(&feed->loop) - feed->first_update_ms >= LONGEST_OVERLAP_MS);
+}
+
 static void after_update(void *user, uint32_t camera_id, bool is_finished)
 {
     cc_feed *feed = user;
     if (!feed->filling)
         return;
     uint64_t triangles = cc_client_get_state(feed->client).triangles;
-    if (feed->shown != feed->filling && (triangles || is_finished)) {
+    if (!feed->first_update_ms)
+        feed->first_update_ms = uv_now(&feed->loop);
+    if (feed->shown != feed->filling && (is_finished || may_replace_shown(feed, triangles))) {
         cc_gpu_scene_free(feed->shown);
         feed->shown = feed->filling;
         feed->has_changed = true;
@@ -129,8 +136,7 @@ static void after_update(void *user, uint32_t camera_id, bool is_finished)
     if (feed->shown == feed->filling)
         feed->triangles = triangles;
     feed->has_changed |= feed->shown && cc_gpu_scene_has_frames(feed->shown); /* its keys may be new */
-    if (is_finished)
-        feed->retry_ms = FIRST_RETRY_MS;
+    cc_retry_note_update(&feed->retry, is_finished);
     bool is_current = camera_id == feed->camera_id && !feed->is_camera_due;
     feed->state = is_finished && is_current ? CC_FEED_FINISHED : CC_FEED_REFINING;
 }
@@ -189,7 +195,6 @@ bool cc_feed_open(cc_feed *feed, cc_wire_error *error)
     init_timer(feed, &feed->retry_timer);
     init_timer(feed, &feed->ping_timer);
     init_timer(feed, &feed->camera_timer);
-    feed->retry_ms = FIRST_RETRY_MS;
     connect_anew(feed);
     return true;
 }

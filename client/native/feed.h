@@ -4,6 +4,7 @@
 
 #include <uv.h>
 
+#include "client/lib/retry.h"
 #include "client/native/scene.h"
 
 typedef enum cc_feed_state {
@@ -34,7 +35,7 @@ typedef struct cc_feed {
 
     cc_feed_state state;
     cc_wire_error reason; /* why it is retrying or has stopped */
-    cc_gpu_scene *shown;  /* NULL at first. It stays until a later connection has something to show */
+    cc_gpu_scene *shown;  /* NULL at first. It stays until a later connection has about as much to show */
     uint64_t triangles;   /* in `shown` */
     bool has_changed;     /* set when `shown` does, for the owner to clear */
 
@@ -46,7 +47,9 @@ typedef struct cc_feed {
     cc_feed_view view;
     uint32_t camera_id;
     bool is_camera_due;
-    unsigned retry_ms, silent_pings;
+    cc_retry retry;
+    uint64_t first_update_ms; /* of the open connection, on the loop's clock; 0 until then */
+    unsigned silent_pings;
     uint64_t heard_bytes;
 } cc_feed;
 

@@ -18,6 +18,8 @@ const PING_MS = 2000;
 const SILENT_PINGS_ALLOWED = 15;
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 8000;
+/** A connection that has streamed this long has proved sound, though a moving view never finishes. */
+const SOUND_MS = 2000;
 const HEALTH_PATIENCE_MS = 2000;
 
 const UNREACHED = 'The server cannot be reached.';
@@ -49,11 +51,13 @@ export class Connection {
     #silentPings = 0;
     #retryMs = FIRST_RETRY_MS;
     #retryTimer = 0;
+    /** When this connection's first update came. @type {number | null} */
+    #firstUpdateMs = null;
 
     /** @param {URL} url with the scheme http or https @param {Listener} listener */
     constructor(url, listener) {
         this.#url = url.href.replace(/^http/, 'ws');
-        this.#healthUrl = new URL('healthz', url);
+        this.#healthUrl = new URL('readyz', url);
         this.#listener = listener;
         setInterval(() => this.#ping(), PING_MS);
     }
@@ -63,6 +67,7 @@ export class Connection {
         if (this.#socket) return;
         clearTimeout(this.#retryTimer);
         this.#silentPings = 0;
+        this.#firstUpdateMs = null;
         const socket = (this.#socket = new WebSocket(this.#url, 'conicast'));
         socket.binaryType = 'arraybuffer';
 
@@ -116,7 +121,9 @@ export class Connection {
         if (message.type === 'pong') this.roundTripMs = arrivedMs - message.time;
         else if (message.type === 'error') this.#close(socket, message.reason, message.retry);
         else this.#listener.receive(message, arrivedMs);
-        if (message.type === 'update' && message.finished) this.#retryMs = FIRST_RETRY_MS;
+        if (message.type !== 'update') return;
+        this.#firstUpdateMs ??= arrivedMs;
+        if (message.finished || arrivedMs - this.#firstUpdateMs >= SOUND_MS) this.#retryMs = FIRST_RETRY_MS;
     }
 
     #ping() {

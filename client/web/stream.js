@@ -29,6 +29,9 @@ import { Playback } from './playback.js';
 /** Inspections and picks go out with cameras, so this paces them too. */
 const CAMERA_INTERVAL_MS = Math.ceil(1000 / 30);
 
+/** How long a lost connection's picture may stand in for a new one that is still filling. */
+const LONGEST_OVERLAP_MS = 1500;
+
 /** The protocol's limit, and the default of `serve --max-pixels`. */
 const MAX_SIDE = 16384;
 const MAX_PIXELS = 70e6;
@@ -52,6 +55,10 @@ export class Stream {
     #settings;
     /** Null until the welcome. @type {Held | null} */
     #held = null;
+    /** What is on screen, which may be a lost connection's. @type {Held | null} */
+    #shown = null;
+    /** When this connection's first update came. @type {number | null} */
+    #firstUpdateMs = null;
     /** @type {View | null} */
     #view = null;
     /** @type {ScreenPoint} */
@@ -83,7 +90,7 @@ export class Stream {
                 else this.#welcome(message);
             },
             lose: (reason, willRetry) => {
-                this.#held = this.#ray = null;
+                this.#held = this.#ray = this.#firstUpdateMs = null;
                 this.#sentInspection = '{}';
                 this.playback.disconnect();
                 this.isFinished = false;
@@ -203,12 +210,23 @@ export class Stream {
         // What a finished view is sent as it plays does not make it unfinished.
         const isPlayingOn = this.isFinished && this.playback.clock.isRunning && time !== undefined;
         this.isFinished = finished && camera === this.#cameraId && !this.#isCameraDue;
-        // Until a new connection has something to show, the last one's picture stays.
         const isNews = batch || (this.#held.triangles === 0 ? finished : update.paused);
-        if (isNews && !isPlayingOn) this.#listener.picture(this.#held);
+        if (this.#shown !== this.#held) this.#offer(this.#held, finished, arrivedMs);
+        else if (isNews && !isPlayingOn) this.#listener.picture(this.#held);
         else if (time !== undefined)
             this.#listener.motion(batch !== null && batch.drop.length + batch.place.length > 0);
         this.#listener.status();
+    }
+
+    /**
+     * Until a new connection has about as much to show, the last one's picture stays.
+     * @param {Held} held @param {boolean} isFinished @param {number} arrivedMs
+     */
+    #offer(held, isFinished, arrivedMs) {
+        this.#firstUpdateMs ??= arrivedMs;
+        const isOverdue = arrivedMs - this.#firstUpdateMs >= LONGEST_OVERLAP_MS;
+        const isAsFull = held.triangles >= (this.#shown?.triangles ?? 0);
+        if (isFinished || (held.triangles > 0 && (isAsFull || isOverdue))) this.#listener.picture((this.#shown = held));
     }
 
     #requestCamera() {
