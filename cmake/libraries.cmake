@@ -3,8 +3,8 @@ include(CMakePackageConfigHelpers)
 
 set(header_dir ${PROJECT_BINARY_DIR}/include/conicast)
 set(config_dir ${CMAKE_INSTALL_LIBDIR}/cmake/conicast)
-# Before 1.0, a minor version may change the interface.
-set(abi_version ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+# It never changes, so that a program linked with one release loads every later one.
+set(abi_version 0)
 
 # Makes conicast::NAME and libFILE.so from the static library `whole` and what that links.
 function(conicast_add_shared name file description requires exports whole)
@@ -58,7 +58,7 @@ conicast_add_shared(client conicast-client "Streams a world's triangles from a c
 conicast_write_headers()
 install(DIRECTORY ${header_dir} TYPE INCLUDE)
 
-write_basic_package_version_file(conicast-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(conicast-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(EXPORT conicast NAMESPACE conicast:: FILE conicast-targets.cmake DESTINATION ${config_dir})
 install(FILES cmake/conicast-config.cmake ${PROJECT_BINARY_DIR}/conicast-config-version.cmake
         DESTINATION ${config_dir})
