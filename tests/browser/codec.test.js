@@ -58,6 +58,26 @@ test('MessagePack reads bins and 32-bit floats, and steps over extensions', () =
     }
 });
 
+test('a bin that starts at an odd place is its own bytes and no more', () => {
+    const bin = decode(bytesOf('c4040000803f'));
+    assert.equal(bin.length, 4);
+    assert.equal(new DataView(bin.buffer, bin.byteOffset).getFloat32(0, true), 1);
+});
+
+test('the page reads the recorded server of version 1', async () => {
+    const lines = readFileSync(new URL('../compatibility/1/conversation.txt', import.meta.url), 'utf8').split('\n');
+    const heard = {};
+    for (const [, type, hex] of lines.map((line) => line.split(' ')).filter(([direction]) => direction === '<')) {
+        const message = await readMessage(bytesOf(hex));
+        assert.equal(message.type, type);
+        heard[type] ??= message;
+    }
+    assert.deepEqual(heard.welcome.materials[1].color, [255, 0, 0]);
+    assert.ok(heard.update.batch.meshes.length > 0);
+    assertClose(heard.picked.point, [0.3, 0, 1.5], 1e-6);
+    assertClose(heard.walker.eye, [0, -5, 1.705], 0.006);
+});
+
 test('MessagePack refuses every truncation', () => {
     const bytes = reference.encode({ text: 'abc', bin: new Uint8Array(3), list: [1.5, 70000, -200, null] });
     for (let size = 0; size < bytes.length; size++)
