@@ -67,6 +67,9 @@ static bool check_access(struct lws *wsi, bool is_query, cc_response *refusal)
         refusal->header_value = "Bearer";
         return false;
     }
+    if (service->is_catching_up)
+        return refuse(refusal, HTTP_STATUS_SERVICE_UNAVAILABLE,
+                      "this replica is catching up; nothing was done");
     return cc_stage_scene(service->stage) ||
            refuse(refusal, HTTP_STATUS_SERVICE_UNAVAILABLE, "the world is loading");
 }

@@ -41,7 +41,15 @@ static void mention_plus(cc_error *error)
     cc_fail(error, "%s; in a URL, + means a space, so write a plus sign as %%2B", cause.message);
 }
 
-static void run_call(cc_editor_job *job, cc_desk *desk)
+static cc_edit edit_of(const cc_call *call)
+{
+    const char *body = call->body.count ? call->body.items : "";
+    return (cc_edit){
+        call->operation->kind, call->name, {body, body + call->body.count}, .seconds = call->seconds};
+}
+
+/* The answer to an edit, or to any other call that has failed. */
+static cc_response answer_of(const cc_call *call, cc_outcome outcome, bool is_saved, cc_error error)
 {
     static const unsigned statuses[] = {
         [CC_OUTCOME_DONE] = HTTP_STATUS_OK,
@@ -51,29 +59,38 @@ static void run_call(cc_editor_job *job, cc_desk *desk)
         [CC_OUTCOME_AMBIGUOUS] = HTTP_STATUS_CONFLICT,
         [CC_OUTCOME_FAILED] = HTTP_STATUS_INTERNAL_SERVER_ERROR,
     };
+    if (outcome == CC_OUTCOME_MISSING && strchr(call->name, ' '))
+        mention_plus(&error);
+    if (!cc_outcome_is_success(outcome))
+        return cc_response_of_error(statuses[outcome], error);
+    cc_response answer =
+        cc_response_of_text(statuses[outcome], is_saved ? "{\"saved\": true}\n" : "{\"saved\": false}\n");
+    answer.content_type = "application/json";
+    return answer;
+}
+
+static void run_call(cc_editor_job *job, cc_desk *desk)
+{
     cc_call *call = (cc_call *)job;
     cc_error error = {0};
-    cc_bytes json = {0};
-    cc_outcome outcome;
     if (call->operation->is_edit) {
-        const char *body = call->body.count ? call->body.items : "";
-        const cc_edit edit = {
-            call->operation->kind, call->name, {body, body + call->body.count}, .seconds = call->seconds};
-        outcome = cc_live_edit(desk->live, &edit, (cc_keeper){keep, desk->state}, &call->snapshot, &error);
-    } else {
-        outcome = cc_live_write(desk->live, *call->name ? call->name : NULL, call->seconds, &json, &error);
+        const cc_edit edit = edit_of(call);
+        cc_outcome outcome =
+            cc_live_edit(desk->live, &edit, (cc_keeper){keep, desk->state}, &call->snapshot, &error);
+        call->answer = answer_of(call, outcome, desk->state != NULL, error);
+        return;
     }
-    if (!cc_outcome_is_success(outcome)) {
-        free(json.items);
-        if (outcome == CC_OUTCOME_MISSING && strchr(call->name, ' '))
-            mention_plus(&error);
-        call->answer = cc_response_of_error(statuses[outcome], error);
-    } else if (call->operation->is_edit) {
-        call->answer = cc_response_of_text(statuses[outcome],
-                                           desk->state ? "{\"saved\": true}\n" : "{\"saved\": false}\n");
-        call->answer.content_type = "application/json";
+    cc_bytes json = {0};
+    cc_outcome outcome = CC_OUTCOME_FAILED;
+    if (desk->live)
+        outcome = cc_live_write(desk->live, *call->name ? call->name : NULL, call->seconds, &json, &error);
+    else
+        cc_fail_memory(&error); /* a replica could not begin anew, and is about to end */
+    if (cc_outcome_is_success(outcome)) {
+        call->answer = cc_response_of_json(HTTP_STATUS_OK, json, true);
     } else {
-        call->answer = cc_response_of_json(statuses[outcome], json, true);
+        free(json.items);
+        call->answer = answer_of(call, outcome, false, error);
     }
 }
 
@@ -85,6 +102,12 @@ static void announce_answer(void *context)
         cc_request_resume(call->wsi);
 }
 
+static void answer_once_shown(cc_call *call)
+{
+    call->waiter = (cc_waiter){announce_answer, .context = call};
+    cc_stage_await_snapshot(call->service->stage, &call->waiter);
+}
+
 static void finish_call(cc_editor_job *job)
 {
     cc_call *call = (cc_call *)job;
@@ -94,8 +117,7 @@ static void finish_call(cc_editor_job *job)
     }
     cc_stage_show(call->service->stage, call->snapshot, NULL, false);
     call->snapshot = NULL;
-    call->waiter = (cc_waiter){announce_answer, .context = call};
-    cc_stage_await_snapshot(call->service->stage, &call->waiter);
+    answer_once_shown(call);
 }
 
 static void free_if_unused(cc_call *call)
@@ -115,6 +137,22 @@ static void release_call(cc_editor_job *job)
     cc_call *call = (cc_call *)job;
     call->is_away = false;
     free_if_unused(call);
+}
+
+static void on_verdict(void *context, const cc_verdict *verdict)
+{
+    cc_call *call = context;
+    if (verdict->delivery == CC_DELIVERY_MADE) {
+        call->answer = answer_of(call, verdict->outcome, true, verdict->error);
+        answer_once_shown(call);
+    } else {
+        bool is_too_large = verdict->delivery == CC_DELIVERY_TOO_LARGE;
+        call->answer = cc_response_of_error(is_too_large ? HTTP_STATUS_REQ_ENTITY_TOO_LARGE
+                                                         : HTTP_STATUS_SERVICE_UNAVAILABLE,
+                                            verdict->error);
+        announce_answer(call);
+    }
+    release_call(&call->job);
 }
 
 static void run_query(void *context, cc_worker *worker)
@@ -186,7 +224,12 @@ static void submit(cc_call *call)
     cc_request_suspend(call->wsi, call->announced_bytes > 0); /* it may wait behind a long reload */
     call->seconds = cc_stage_world_seconds(call->service->stage);
     call->is_away = true;
-    cc_editor_submit(editor, &call->job);
+    const cc_sharing *sharing = &call->service->sharing;
+    const cc_edit edit = edit_of(call);
+    if (call->operation->is_edit && sharing->propose)
+        sharing->propose(sharing->context, &edit, on_verdict, call);
+    else
+        cc_editor_submit(editor, &call->job);
 }
 
 /* Without this, curl waits a second before it sends a large body. */

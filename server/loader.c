@@ -20,7 +20,8 @@ typedef struct cc_load {
     cc_loader *loader;
     const char *path, *clip;
     cc_molecule_options molecule;
-    bool is_editable;
+    bool is_editable, is_shared, is_first;
+    cc_fingerprint fingerprint;
     atomic_bool is_read;
     cc_scene *scene, *figure; /* with a NULL scene, `error` applies */
     cc_error error;
@@ -63,11 +64,23 @@ static cc_scene *build_whole(cc_load *load, cc_desk *desk, cc_world *world)
     return scene;
 }
 
+static cc_world *read_world(cc_load *load)
+{
+    if (load->is_shared)
+        cc_fingerprint_begin(&load->fingerprint, load->clip, &load->molecule);
+    cc_world *world = cc_console_load_world(load->path, &load->molecule, &load->error);
+    atomic_store(&load->is_read, true);
+    /* A shared world is read again only to be compared. */
+    if (!load->is_shared || (cc_fingerprint_end(&load->fingerprint, &load->error) && load->is_first))
+        return world;
+    cc_world_free(world);
+    return NULL;
+}
+
 static void run_load(cc_editor_job *job, cc_desk *desk)
 {
     cc_load *load = (cc_load *)job;
-    cc_world *world = cc_console_load_world(load->path, &load->molecule, &load->error);
-    atomic_store(&load->is_read, true);
+    cc_world *world = read_world(load);
     if (!world || !cc_world_play(world, load->clip, true, &load->error) ||
         (world->avatars && !(load->figure = cc_figure_build(world, &load->error)))) {
         cc_world_free(world);
@@ -93,24 +106,58 @@ static void report_reload(const cc_load *load, cc_stage *stage, bool is_shown)
     cc_stage_set_notice(stage, notice);
 }
 
+void cc_loader_present(cc_loader *loader, cc_scene *scene)
+{
+    cc_stage *stage = loader->service->stage;
+    cc_stage_show(stage, scene, loader->figure, true);
+    loader->figure = NULL;
+    cc_error error;
+    loader->loaded(loader->context, cc_stage_scene(stage) || cc_fail_memory(&error) ? NULL : &error);
+}
+
+void cc_loader_give_up(cc_loader *loader, const cc_error *error)
+{
+    loader->loaded(loader->context, error);
+}
+
+static void finish_first_load(cc_loader *loader, cc_load *load)
+{
+    const cc_sharing *sharing = &loader->service->sharing;
+    cc_scene *scene = load->scene;
+    loader->has_loaded = true;
+    loader->fingerprint = load->fingerprint;
+    loader->figure = load->figure;
+    load->scene = load->figure = NULL;
+    if (!scene)
+        cc_loader_give_up(loader, &load->error);
+    else if (load->is_shared)
+        sharing->begin(sharing->context, loader, scene);
+    else
+        cc_loader_present(loader, scene);
+}
+
 static void finish_load(cc_editor_job *job)
 {
     cc_load *load = (cc_load *)job;
     cc_loader *loader = load->loader;
     cc_stage *stage = loader->service->stage;
-    cc_loaded_function *loaded = loader->loaded;
     loader->load = NULL;
-    loader->loaded = NULL;
-    bool is_shown = load->scene != NULL;
-    if (is_shown) {
-        cc_stage_show(stage, load->scene, load->figure, true);
-        load->scene = load->figure = NULL;
-        is_shown = cc_stage_scene(stage) || cc_fail_memory(&load->error);
+    if (load->is_first) {
+        finish_first_load(loader, load);
+    } else if (!load->is_shared) {
+        if (load->scene)
+            cc_stage_show(stage, load->scene, load->figure, true);
+        report_reload(load, stage, load->scene != NULL);
+        if (load->scene)
+            load->scene = load->figure = NULL;
+    } else if (strcmp(load->fingerprint.text, loader->fingerprint.text) != 0) {
+        cc_fail(&load->error,
+                "the change is not loaded, since replicas must share one file; start them on it "
+                "with a new --nats-world");
+        report_reload(load, stage, false);
+    } else {
+        cc_stage_set_notice(stage, NULL);
     }
-    if (loaded)
-        loaded(loader->context, is_shown ? NULL : &load->error);
-    else
-        report_reload(load, stage, is_shown);
 }
 
 static void release_load(cc_editor_job *job)
@@ -124,6 +171,7 @@ static void release_load(cc_editor_job *job)
 static bool begin_load(cc_loader *loader)
 {
     const cc_server_options *options = loader->service->options;
+    bool is_shared = loader->service->sharing.begin != NULL;
     cc_load *load = loader->load = malloc(sizeof *load);
     if (!load)
         return false;
@@ -132,7 +180,9 @@ static bool begin_load(cc_loader *loader)
                       options->world_path,
                       options->clip,
                       options->molecule,
-                      .is_editable = options->edit_token != NULL};
+                      .is_editable = options->edit_token || is_shared,
+                      .is_shared = is_shared,
+                      .is_first = !loader->has_loaded};
     loader->start_seconds = cc_clock_seconds();
     loader->next_progress_seconds = first_progress_seconds;
     cc_editor_submit(loader->service->editor, &load->job);
@@ -146,7 +196,7 @@ static void on_timer(uv_timer_t *timer)
     if (!loader->load) {
         if (cc_watcher_look(&loader->watcher) && !begin_load(loader))
             cc_log_event(CC_LOG_ERROR, "unchanged", NULL, "%s: out of memory", loader->watcher.path);
-    } else if (loader->loaded && seconds >= loader->next_progress_seconds) {
+    } else if (!loader->has_loaded && seconds >= loader->next_progress_seconds) {
         loader->next_progress_seconds = seconds + progress_interval_seconds;
         cc_log_remark(CC_LOG_INFO, "loading", "%s: %s (%.0f s)", loader->load->path,
                       atomic_load(&loader->load->is_read) ? "building the scene" : "reading", seconds);
@@ -165,6 +215,8 @@ bool cc_loader_start(cc_loader *loader, cc_service *service, cc_loaded_function 
 
 void cc_loader_stop(cc_loader *loader)
 {
+    cc_scene_free(loader->figure);
+    loader->figure = NULL;
     if (loader->service)
         uv_close((uv_handle_t *)&loader->timer, NULL);
 }

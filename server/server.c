@@ -191,7 +191,8 @@ static bool start_service(server *self, cc_error *error)
 
 static bool start_editor(server *self, cc_error *error)
 {
-    const char *folder = self->options->state_path;
+    const char *folder =
+        self->options->nats_urls ? NULL : self->options->state_path; /* the replica refuses it */
     cc_state *state = folder ? cc_state_open(folder, error) : NULL;
     return (state || !folder) && (self->service.editor = cc_editor_start(&self->loop, state, error));
 }

@@ -10,6 +10,7 @@
 #include "physics/query.h"
 #include "pool.h"
 #include "proto/decode.h"
+#include "sharing.h"
 #include "stage.h"
 #include "turns.h"
 #include "walkway.h"
@@ -27,6 +28,7 @@ typedef struct cc_service {
     cc_mesh_cache *cache;
     cc_wire_decoder *decoder;
     cc_stage *stage;
+    cc_sharing sharing;
     cc_turns queries;
     cc_asker asker;                   /* for the query whose turn it is */
     cc_editor *editor;                /* NULL once the server is stopping */

@@ -11,7 +11,7 @@
 enum { MOST_SERVERS = 16, MOST_NAME_BYTES = 64, MOST_QUEUED_BYTES = 8 << 20 };
 enum { CONNECT_MS = 1000, RETRY_MS = 200, PING_MS = 1000, MOST_UNANSWERED_PINGS = 2, LISTEN_MS = 1000 };
 
-static const char *const topic_names[CC_TOPIC_COUNT] = {"visitors", "poses", "gestures"};
+static const char *const topic_names[CC_TOPIC_COUNT] = {"visitors", "poses", "gestures", "edits"};
 
 /* libnats has threads and memory of its own, which end with the last bus. */
 static atomic_int open_count;
@@ -168,7 +168,8 @@ static void *connect_and_send(void *argument)
     for (natsStatus status, reported = NATS_OK; (status = connect_once(bus)) != NATS_OK; reported = status) {
         if (status != reported)
             cc_log_event(CC_LOG_WARNING, "nats", NULL, "cannot connect (%s); trying again",
-                         natsStatus_GetText(status));
+                         status == NATS_CONNECTION_AUTH_FAILED ? "NATS refuses the user, password or token"
+                                                               : natsStatus_GetText(status));
         if (!rest(bus))
             return NULL;
     }

@@ -9,7 +9,13 @@
 typedef struct cc_bus cc_bus;
 
 /* Each is the subject conicast.NAME.v1.TOPIC. Messages may be lost, and a replica does not hear its own. */
-typedef enum cc_topic { CC_TOPIC_VISITORS, CC_TOPIC_POSES, CC_TOPIC_GESTURES, CC_TOPIC_COUNT } cc_topic;
+typedef enum cc_topic {
+    CC_TOPIC_VISITORS,
+    CC_TOPIC_POSES,
+    CC_TOPIC_GESTURES,
+    CC_TOPIC_EDITS,
+    CC_TOPIC_COUNT
+} cc_topic;
 
 /* Called on the loop thread. The bytes come from the network, and last until it returns. */
 typedef void cc_bus_listener(void *context, const void *bytes, size_t size_bytes);

@@ -3,9 +3,11 @@
 #include <stdlib.h>
 
 #include "replica/bus.h"
+#include "replica/ledger.h"
 
 struct cc_replica {
     cc_bus *bus;
+    cc_ledger *ledger;
 };
 
 bool cc_replica_start(cc_replica **replica, cc_service *service, cc_error *error)
@@ -14,8 +16,10 @@ bool cc_replica_start(cc_replica **replica, cc_service *service, cc_error *error
     cc_replica *self = *replica = calloc(1, sizeof *self);
     if (!self)
         return cc_fail_memory(error);
+    if (options->state_path)
+        return cc_fail(error, "--state cannot be used with --nats, which keeps the edits itself");
     self->bus = cc_bus_open(service->loop, options->nats_urls, options->nats_world, error);
-    if (!self->bus)
+    if (!self->bus || !cc_ledger_start(&self->ledger, service, self->bus, error))
         return false;
     return true;
 }
@@ -24,6 +28,7 @@ void cc_replica_close(cc_replica *replica)
 {
     if (!replica)
         return;
+    cc_ledger_close(replica->ledger);
     cc_bus_close(replica->bus);
 }
 
@@ -31,6 +36,7 @@ void cc_replica_free(cc_replica *replica)
 {
     if (!replica)
         return;
+    cc_ledger_free(replica->ledger);
     cc_bus_free(replica->bus);
     free(replica);
 }

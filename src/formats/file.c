@@ -37,6 +37,17 @@ static bool read_all(FILE *file, cc_bytes *out, cc_error *error)
     return true;
 }
 
+static _Thread_local struct {
+    cc_file_observer *observe;
+    void *context;
+} reads;
+
+void cc_file_observe_reads(cc_file_observer *observer, void *context)
+{
+    reads.observe = observer;
+    reads.context = context;
+}
+
 bool cc_file_read(const char *path, cc_bytes *out, cc_error *error)
 {
     FILE *file = fopen(path, "rbe");
@@ -44,6 +55,8 @@ bool cc_file_read(const char *path, cc_bytes *out, cc_error *error)
         return fail_system(error, "open");
     bool ok = read_all(file, out, error);
     fclose(file);
+    if (ok && reads.observe)
+        reads.observe(reads.context, out->items, out->count);
     return ok;
 }
 

@@ -138,6 +138,15 @@ void cc_live_free(cc_live *live)
     free(live);
 }
 
+cc_live *cc_live_restart(cc_live *live, cc_error *error)
+{
+    cc_world *world = live->world;
+    uint64_t *next_leaf = live->strata.next_leaf;
+    live->world = NULL;
+    cc_live_free(live);
+    return cc_live_create(world, next_leaf, error);
+}
+
 /* The change has no subject afterwards. */
 static bool split_change(cc_change *change, size_t most_weight, cc_error *error)
 {

@@ -12,6 +12,9 @@ typedef struct cc_live cc_live;
 cc_live *cc_live_create(cc_world *world, uint64_t *next_leaf, cc_error *error);
 void cc_live_free(cc_live *live); /* accepts NULL */
 
+/* Frees `live`, and returns its world with no edits, as cc_live_create() does. */
+cc_live *cc_live_restart(cc_live *live, cc_error *error);
+
 /* Applies a kept edit, before cc_live_build(). On failure nothing has changed. */
 bool cc_live_replay(cc_live *live, const cc_edit *edit, cc_error *error);
 

@@ -23,6 +23,15 @@ int unused_port(void)
     return 0;
 }
 
+program start_nats_with(const char *config_path)
+{
+    /* Debian puts it in /usr/sbin, which is not on every PATH. */
+    const char *server = access("/usr/sbin/nats-server", X_OK) ? "nats-server" : "/usr/sbin/nats-server";
+    program running = start_program(WORDS(server, "--config", config_path));
+    await_output(&running, running.err, "Server is ready");
+    return running;
+}
+
 void start_nats_node(nats_rig *rig, int node)
 {
     char path[64], cluster[256] = "", text[512];
@@ -36,11 +45,7 @@ void start_nats_node(nats_rig *rig, int node)
              node, rig->ports[node], rig->folder, node, cluster);
     snprintf(path, sizeof path, "%s/%d.conf", rig->folder, node);
     write_text(path, text);
-    /* Debian puts it in /usr/sbin, which is not on every PATH. */
-    const char *server = access("/usr/sbin/nats-server", X_OK) ? "nats-server" : "/usr/sbin/nats-server";
-    program *running = &rig->nodes[node];
-    *running = start_program(WORDS(server, "--config", path));
-    await_output(running, running->err, "Server is ready");
+    rig->nodes[node] = start_nats_with(path);
 }
 
 nats_rig start_nats(int node_count)

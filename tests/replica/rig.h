@@ -22,6 +22,7 @@ nats_rig start_nats(int node_count);
 void kill_nats_node(nats_rig *rig, int node);
 void start_nats_node(nats_rig *rig, int node); /* on its old port and store */
 void stop_nats(nats_rig *rig);
+program start_nats_with(const char *config_path);
 
 /* Serves a world with one worker and the edit token "sesame". `option` may be NULL. The second also waits
  * until it can stream. */
