@@ -48,6 +48,62 @@ TEST(a_grazing_ray_is_exact_from_any_distance)
         expect_hit(scene_of("nodes: [{%s}]", balls[i % COUNT(balls)]), V(1.5, 0, -distance), V(0, 0, 1),
                    INFINITY, 0.01 / distance);
     }
+    /* The chord's other end. */
+    for (size_t i = 0; i < COUNT(distances); i++)
+        expect_hit(scene_of("nodes: [{sphere: {radius: 1}, clip: {z: [0, null]}, shell: true}]"),
+                   V(0.96, 0, -distances[i]), V(0, 0, 1), distances[i] + 0.28, 0.01 / distances[i]);
+}
+
+enum { PICTURE_SIDE = 40 };
+
+/* Checks each kernel's picture, looking along y, against a depth for each ray. Frees the scene. */
+static void expect_picture(cc_scene *scene, cc_vec eye, double scale, double (*depth_of)(cc_vec ray))
+{
+    cc_lens lens = cc_lens_of(&(cc_camera){eye, cc_add(eye, V(0, scale, 0)), V(0, 0, 1), 30}, PICTURE_SIDE,
+                              PICTURE_SIDE);
+    for (int kernel = 0; cc_tracer_use_kernel(tracer, kernel); kernel++) {
+        const cc_block *block =
+            cc_trace_block(tracer, scene, &lens, &(cc_grid){0.5, 0.5, 1, PICTURE_SIDE, PICTURE_SIDE});
+        for (int row = 0; row < PICTURE_SIDE; row++)
+            for (int column = 0; column < PICTURE_SIDE; column++) {
+                int slot = cc_ray_slot(column, row);
+                double expected = scale * depth_of(cc_lens_ray(&lens, column + 0.5, row + 0.5));
+                assert_int_equal(block->hit[slot] == CC_NONE, isnan(expected) != 0);
+                if (!isnan(expected))
+                    assert_near(cc_block_depth(block, block->nearness[slot]), expected, 1e-4 * expected);
+            }
+    }
+    cc_scene_free(scene);
+}
+
+/* Not a number for a miss. */
+static double depth_of_ball_5_away(cc_vec ray)
+{
+    return (5 - sqrt(25 - 24 * cc_dot(ray, ray))) / cc_dot(ray, ray);
+}
+
+static double depth_within_tube(cc_vec ray)
+{
+    return 0.01 / hypot(ray.x, ray.y);
+}
+
+TEST(a_picture_is_the_same_far_from_the_origin_and_at_any_scale)
+{
+    for (int x = 0; x <= 10000; x += 10000)
+        expect_picture(scene_of("nodes: [{sphere: {radius: 1}, translate: [%d, 0, 0]}]", x), V(x, -5, 0), 1,
+                       depth_of_ball_5_away);
+    for (int power = -3; power <= 3; power += 3)
+        expect_picture(scene_of("nodes: [{cylinder: {radius: 0.01, height: 1}, scale: 1e%d}]", power),
+                       V(0, 0, 0), pow(10, power), depth_within_tube);
+}
+
+TEST(a_tangent_ray_is_decided_alike_with_and_without_fused_arithmetic)
+{
+    /* a^2 - c is 2^-24, which a float loses unless it is fused. */
+    const double a = 1 + 0x1p-12, c = 1 + 0x1p-11;
+    for (int hits = 0; hits < 2; hits++)
+        expect_hit(scene_of("nodes: [{quadric: {xx: 1, yy: 1, zz: 1, c: %.17g}}]", -c - hits * 0x1p-23),
+                   V(a, 0, -5), V(0, 0, 1), hits ? 5 - 0x1p-12 : INFINITY, 1e-3);
 }
 
 TEST(a_shape_far_from_the_origin_keeps_its_size)
@@ -81,6 +137,10 @@ TEST(coincident_surfaces_leave_no_skin)
                         "height: 0.6}}]}]",
                         0.1 + 0.2),
                V(0, 0, 5), V(0, 0, -1), 5.3, 1e-3);
+    const char *bored = "nodes: [{difference: [{box: {size: [4, 4, 0.4]}, translate: [0, 0, 0.1]}, "
+                        "{cylinder: {radius: 1, height: 0.6}}]}]";
+    expect_hit(scene_of("%s", bored), V(0.5, 0, 5), V(0, 0, -1), INFINITY, 1e-3);
+    expect_hit(scene_of("%s", bored), V(1.5, 0, 5), V(0, 0, -1), 4.7, 1e-3);
 }
 
 TEST(an_inverted_cut_does_not_shrink_the_bounds)
@@ -88,6 +148,12 @@ TEST(an_inverted_cut_does_not_shrink_the_bounds)
     expect_hit(
         scene_of("nodes: [{sphere: {radius: 3}, keep: [{quadric: {xx: 1, yy: 1, c: -0.25}, invert: true}]}]"),
         V(2, 0, -10), V(0, 0, 1), 10 - sqrt(5), 1e-3);
+    expect_hit(
+        scene_of("nodes: [{difference: [{sphere: {radius: 3}}, {quadric: {xx: 1, yy: 1, c: -0.25}}]}]"),
+        V(2, 0, -10), V(0, 0, 1), 10 - sqrt(5), 1e-3);
+    for (int power = 1; power <= 13; power += 3)
+        expect_hit(scene_of("nodes: [{quadric: {xx: 1, yy: 1, z: -1}, clip: {z: [null, 1e%d]}}]", power),
+                   V(2, 0, -10), V(0, 0, 1), 14, 1e-3);
 }
 
 TEST(the_inside_of_a_thin_tube_shows_at_any_scale)
@@ -107,6 +173,12 @@ TEST(cones_may_be_pointed_or_nearly_straight)
     expect_hit(scene_of("nodes: [{cone: {radii: [1, 1], height: 2}}]"), V(0, 0, 5), V(0, 0, -1), 4, 1e-3);
     expect_hit(scene_of("nodes: [{cone: {radii: [1, 1.000001], height: 2}}]"), V(5, 0, 0), V(-1, 0, 0),
                4 - 5e-7, 1e-3);
+    /* Down the axis, and so through a tip, from each end. */
+    const char *const radii[] = {"0, 1", "1, 0", "1, 1", "1, 1.000001"};
+    for (size_t i = 0; i < COUNT(radii); i++)
+        for (int sign = -1; sign <= 1; sign += 2)
+            expect_hit(scene_of("nodes: [{cone: {radii: [%s], height: 2}}]", radii[i]), V(0, 0, 5 * sign),
+                       V(0, 0, -sign), 4, 1e-3);
 }
 
 TEST(a_ray_that_skims_a_plane_crosses_it_once)
@@ -124,6 +196,15 @@ TEST(a_ray_beside_the_face_of_a_box_is_decided_by_its_side)
     }
 }
 
+TEST(a_ray_in_the_very_face_of_a_box_gets_the_reference_answer_at_every_width)
+{
+    /* A solid includes its surface. */
+    for (int x = 0; x <= 1; x++)
+        for (int sign = -1; sign <= 1; sign += 2)
+            expect_hit(scene_of("nodes: [{box: {size: [1, 1, 1]}, translate: [0.5, 0.5, 0.5]}]"),
+                       V(x, 0.5, -1), V(sign * 0.0, 0, 1), 1, 1e-3);
+}
+
 TEST(the_sky_is_clear_above_a_planet)
 {
     const char *planet = "nodes: [{sphere: {radius: 6371000}, translate: [0, 0, -6371000]}]";
@@ -135,11 +216,13 @@ TEST(the_sky_is_clear_above_a_planet)
 
 TEST(a_stretched_and_mirrored_ball_has_the_right_normal)
 {
-    cc_scene *scene = scene_of("nodes: [{sphere: {radius: 1}, scale: [-4, 1, 1]}]");
-    cc_vec normal = V(0, 0, 0);
-    assert_near(cast(scene, V(2 * M_SQRT2, 5, 0), V(0, -1, 0), 1e-3, &normal), 5 - M_SQRT1_2, 1e-5);
-    assert_near(cc_distance(normal, V(1 / sqrt(17), 4 / sqrt(17), 0)), 0, 1e-5);
-    cc_scene_free(scene);
+    for (int stretch = -4; stretch <= 4; stretch += 8) {
+        cc_scene *scene = scene_of("nodes: [{sphere: {radius: 1}, scale: [%d, 1, 1]}]", stretch);
+        cc_vec normal = V(0, 0, 0);
+        assert_near(cast(scene, V(2 * M_SQRT2, 5, 0), V(0, -1, 0), 1e-3, &normal), 5 - M_SQRT1_2, 1e-5);
+        assert_near(cc_distance(normal, V(1 / sqrt(17), 4 / sqrt(17), 0)), 0, 1e-5);
+        cc_scene_free(scene);
+    }
 }
 
 /* Counts the rays of a block where a kernel and the reference disagree, and adds to the hits. */
@@ -275,6 +358,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_grazing_ray_is_exact_from_any_distance),
         cmocka_unit_test(a_shape_far_from_the_origin_keeps_its_size),
+        cmocka_unit_test(a_picture_is_the_same_far_from_the_origin_and_at_any_scale),
+        cmocka_unit_test(a_tangent_ray_is_decided_alike_with_and_without_fused_arithmetic),
+        cmocka_unit_test(a_ray_in_the_very_face_of_a_box_gets_the_reference_answer_at_every_width),
         cmocka_unit_test(the_squared_term_may_vanish),
         cmocka_unit_test(coincident_surfaces_leave_no_skin),
         cmocka_unit_test(an_inverted_cut_does_not_shrink_the_bounds),

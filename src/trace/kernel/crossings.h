@@ -87,9 +87,10 @@ INLINE void set_plane(crossings *out, const cc_quadric *q, const rays *local, co
     double one = cc_dot(q->b, local->ray) + at_eye * block->base;
     double size = fabs(x) + fabs(y) + fabs(one) + 1e-300, scale = 1 / size;
     out->b = (linear){(float)(x * scale), (float)(y * scale), (float)(one * scale)};
-    out->inverse_c = at_eye == 0 ? INFINITY : (float)(size / at_eye);
+    /* An eye on the plane is inside, and so is a ray along it, whose NaN crosses nothing. */
+    out->inverse_c = at_eye == 0 ? -INFINITY : (float)(size / at_eye);
     out->is_plane = true;
-    out->has_eye_inside = at_eye < 0;
+    out->has_eye_inside = at_eye <= 0;
 }
 
 INLINE void set_curved(crossings *out, const cc_quadric *q, const rays *local, const cc_block *block)
