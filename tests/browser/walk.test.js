@@ -8,6 +8,7 @@ import { lastSent, newPage, until } from './support/browser.js';
 import { assertClose } from './support/checks.js';
 import { delay } from './support/delay.js';
 import { EMULATOR } from './support/emulator.js';
+import { openScripted, packBatch, square, WELCOME } from './support/script.js';
 import { ROOT, serve, writeWorld } from './support/server.js';
 
 const block = (size, translate, more) => ({ box: { size }, translate, material: 'green', ...more });
@@ -24,6 +25,27 @@ async function noteFrames() {
         return render.call(this, held, camera, ...rest);
     };
     addEventListener('keydown', () => (window.drawnAtKey = window.drawn.length));
+}
+
+/** Runs in the page. From the first `setTime`, each call sets the clock and draws one frame. It counts messages in `heardCount`. */
+function takeTime() {
+    let nowMs = 0;
+    let waiting = [];
+    const request = window.requestAnimationFrame;
+    performance.now = () => nowMs;
+    window.requestAnimationFrame = (callback) => (nowMs ? waiting.push(callback) : request(() => callback(nowMs)));
+    window.setTime = (timeMs) => {
+        const due = waiting;
+        [nowMs, waiting] = [timeMs, []];
+        for (const callback of due) callback(nowMs);
+    };
+    window.heardCount = 0;
+    window.WebSocket = class extends WebSocket {
+        constructor(...words) {
+            super(...words);
+            this.addEventListener('message', () => setTimeout(() => window.heardCount++));
+        }
+    };
 }
 
 /** `page.heard` keeps the server's latest message of each type. */
@@ -134,20 +156,59 @@ test('at a round trip of 100 ms', async (t) => {
     });
 });
 
-test('a rider keeps its place on a moving frame', async (t) => {
+test('a moving frame carries its rider, and the camera follows', async (t) => {
     const glide = { frames: { raft: { translate: { times: [0, 1000], values: [[0, 0, 0], [0, 2000, 0]] } } } };
     const raft = { name: 'raft', play: 'glide', children: [block([20, 900, 1], [0, 0, -0.5])] };
-    const link = await delay(t, await serve(t, writeWorld(t, [raft], EASTWARD, { glide })), 100);
-    const page = await visit(t, `${link.url}#mode=walk`);
-    await until(() => serverEye(page)[1] > 2);
-    await page.keyboard.press('Shift');
-    const [, from] = serverEye(page);
-    await until(async () => serverEye(page)[1] > from + 2 && (await drawnSinceKey(page)).length > 5);
+    const server = await serve(t, writeWorld(t, [raft], EASTWARD, { glide }));
+    const page = await visit(t, `${server.url}#mode=walk`);
+    await until(() => serverEye(page)[1] > 2 && lastSent(page, 'camera').eye[1] > 2 && page.heard.walker.carry);
+    const { eye, carry } = page.heard.walker;
+    assertClose([eye[0], eye[2], ...carry], [0, 1.7, 0, 2, 0], 0.01);
+});
+
+// The page dates what it hears by when it arrives. On a real clock a stalled machine would pass for a slower link,
+// so here the test moves the page's clock, and plays a server that is exactly 50 ms away.
+test('a rider keeps its place on a moving frame', async (t) => {
+    const [speed, oneWayMs, stepMs] = [2, 50, 25];
+    const walk = { eye_height: 1.7, radius: 0.3, step_height: 0.4, slope: 45, speed: 3, run_speed: 6, jump_speed: 4, gravity: 10 };
+    const welcome = { ...WELCOME, camera: EASTWARD, duration: 1000, walk };
+    const page = await openScripted(t, { welcome, prepare: takeTime, options: { viewport: { width: 200, height: 150 } } });
+    await page.evaluate(noteFrames);
+    const tell = async (message) => {
+        const heard = await page.evaluate(() => window.heardCount);
+        page.say(message);
+        await page.waitForFunction((count) => window.heardCount > count, heard, { polling: 5 });
+    };
+
+    let nowMs = 1000;
+    const passTime = () => page.evaluate((ms) => window.setTime(ms), (nowMs += stepMs));
+    const sentSeconds = () => (nowMs - oneWayMs) / 1000;
+    await passTime();
+    await tell({ type: 'pong', time: nowMs - 2 * oneWayMs });
+    const batch = packBatch({
+        meshes: [square(0)],
+        frames: [{ id: 1 }],
+        keys: [{ frame: 1, channel: 'translation', ticks: [0, 500], values: [[0, 0, 0], [0, 10 * speed, 0]] }],
+        place: [{ id: 0, mesh: 0, material: 1, frame: 1, map: [[-9, -9, 0], [18, 0, 0], [0, 18, 0], [0, 0, 1]] }],
+    });
+    await tell({ type: 'update', number: 1, camera: 1, finished: true, time: sentSeconds(), batch });
+    await until(() => lastSent(page, 'ack'));
+    await page.keyboard.press('v');
+    await until(() => lastSent(page, 'walk'));
+
+    // The first 32 steps let the camera glide to the walker. Answers come every 0.2 s, so most frames are predicted.
+    for (let step = 0; step < 48; step++) {
+        if (step === 32) await page.keyboard.press('Shift');
+        const eye = [0, speed * sentSeconds(), 1.7];
+        const walker = { type: 'walker', number: 1, eye, velocity: [0, 0, 0], carry: [0, speed, 0], ground: [0, 0, 1] };
+        if (step % 8 === 0) await tell(walker);
+        await passTime();
+    }
     const places = (await drawnSinceKey(page)).map(({ eye, frame }) => eye[1] - frame[1]);
-    const spread = Math.max(...places) - Math.min(...places);
-    t.diagnostic(`${places.length} frames, within ${spread.toFixed(4)}`);
-    // Without the carry, the eye would lag by the 0.2 that the raft goes in a round trip.
-    assert.ok(spread < 0.1, `it slid by ${spread}`);
+    assert.ok(places.length > 10);
+    // Without the carry, the eye would lag by 0.1 to 0.5.
+    assertClose(places, places.map(() => 0), 0.01);
+    page.assertNoFaults();
 });
 
 test('fingers and thumbsticks walk and jump', async (t) => {
