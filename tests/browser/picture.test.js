@@ -64,6 +64,14 @@ test('a sphere looks the same mirrored, far from the origin, tiny and huge', asy
     }
 });
 
+test('a mirrored sphere looks like a plain one when both are drawn together', async (t) => {
+    const pair = (scale) => ({ nodes: [{ ...BALL, translate: [-1.1, 0, 0] }, { ...BALL, translate: [1.1, 0, 0], scale }] });
+    const plain = await picture(await openWorld(t, pair([1, 1, 1])));
+    const different = countDifferences(await picture(await openWorld(t, pair([-1, 1, 1]))), plain, 8);
+    assert.ok(countPixels(plain, ([red]) => red > 8) > 2 * 3 * RADIUS ** 2);
+    assert.ok(different < 2 * (2 * Math.PI * RADIUS), `${different} pixels differ`);
+});
+
 test('view meshes alone give the same sphere', async (t) => {
     const page = await openWorld(t);
     const expected = await picture(page);

@@ -1,12 +1,15 @@
 // The page when things go wrong around it.
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { createServer, get } from 'node:http';
+import { get } from 'node:http';
+import { createServer } from 'node:https';
 import { test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 
-import { finish, newPage, openWorld, picture, reachState, SIZE } from './support/browser.js';
-import { assertDisc, countDifferences, discRadius, hueOf } from './support/checks.js';
-import { BALL, HOME, serve, writeWorld } from './support/server.js';
+import { finish, newPage, openWorld, picture, reachState, SIZE, until } from './support/browser.js';
+import { assertDisc, colorAt, countDifferences, discRadius, hueOf } from './support/checks.js';
+import { BALL, HOME, resaveWorld, serve, writeWorld } from './support/server.js';
 
 test('a lost context comes back with the same pixels', async (t) => {
     const page = await openWorld(t);
@@ -43,6 +46,43 @@ test('the picture and the camera outlast a restart of the server', async (t) => 
     assert.ok(await page.isHidden('#notice'));
 });
 
+/** Runs in the page. From `suspend()` no timer or frame runs, until `wake()`, which returns how many frames waited. */
+function allowSuspending() {
+    let waiting = null;
+    for (const name of ['setTimeout', 'setInterval', 'requestAnimationFrame']) {
+        const schedule = window[name];
+        window[name] = (callback, ms) =>
+            schedule((...words) => (waiting ? waiting.set(callback, name) : callback(...words)), ms);
+    }
+    window.suspend = () => (waiting = new Map());
+    window.wake = () => {
+        const due = [...waiting];
+        waiting = null;
+        for (const [callback] of due) callback(performance.now());
+        return due.filter(([, name]) => name === 'requestAnimationFrame').length;
+    };
+}
+
+test('a tab that is suspended past the idle limit keeps its connection, and wakes to the world as it is', async (t) => {
+    const world = writeWorld(t, [BALL]);
+    const { url } = await serve(t, world, 0, ['--ping-interval=1']);
+    const page = await newPage(t);
+    await page.addInitScript(allowSuspending);
+    await page.goto(url);
+    await finish(page);
+    await page.evaluate(() => window.suspend());
+    await sleep(4500); // a client that answers no ping is dropped after 3.75 intervals
+    const said = page.sent.length;
+    resaveWorld(world, { nodes: [{ sphere: { radius: 0.5 }, material: 'blue' }] });
+    await until(() => page.sent.slice(said).some(({ type }) => type === 'ack'));
+    assert.ok((await page.evaluate(() => window.wake())) <= 1);
+    const isBlue = (color) => hueOf(color) === 'blue';
+    await until(async () => isBlue(colorAt(await picture(page), SIZE.width / 2, SIZE.height / 2)));
+    await finish(page);
+    assertDisc(await picture(page), discRadius(0.5, 5, HOME.fov, SIZE.height));
+    assert.equal(page.sent.filter(({ type }) => type === 'hello').length, 1);
+});
+
 test('a browser without WebGL2 is told so', async (t) => {
     const { url } = await serve(t, writeWorld(t, [BALL]));
     const page = await newPage(t);
@@ -52,10 +92,12 @@ test('a browser without WebGL2 is told so', async (t) => {
     assert.match(await page.innerText('#notice'), /WebGL2 is not available/);
 });
 
-/** Serves `url` under /lab/view, and refuses every other path. The stream's request goes on as if from a public name. */
+/** Serves `url` over TLS under /lab/view, and refuses every other path. The stream's request goes on as if from a public name. */
 async function startProxy(t, url) {
     const inner = (path) => path.match(/^\/lab\/view(?:\/|$)(.*)/)?.[1];
-    const proxy = createServer(async (request, response) => {
+    const words = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=lab -keyout -';
+    const pem = execFileSync('openssl', words.split(' '), { stdio: 'pipe' });
+    const proxy = createServer({ key: pem, cert: pem }, async (request, response) => {
         if (inner(request.url) === undefined) return response.writeHead(404).end();
         const answer = await fetch(url + inner(request.url));
         response.writeHead(answer.status, { 'content-type': answer.headers.get('content-type') });
@@ -73,13 +115,13 @@ async function startProxy(t, url) {
     return `127.0.0.1:${proxy.address().port}`;
 }
 
-test("under a proxy's sub-path, with or without its last slash, every address keeps the prefix, and a refused origin is explained", async (t) => {
+test("under a TLS proxy's sub-path, with or without its last slash, every address keeps the prefix, and a refused origin is explained", async (t) => {
     const host = await startProxy(t, (await serve(t, writeWorld(t, [BALL]))).url);
     for (const path of ['lab/view/', 'lab/view']) {
-        const page = await newPage(t);
+        const page = await newPage(t, { ignoreHTTPSErrors: true });
         const opened = page.waitForEvent('websocket');
-        await page.goto(`http://${host}/${path}`, { waitUntil: 'commit' });
-        assert.equal((await opened).url(), `ws://${host}/lab/view/stream`);
+        await page.goto(`https://${host}/${path}`, { waitUntil: 'commit' });
+        assert.equal((await opened).url(), `wss://${host}/lab/view/stream`);
         await page.getByText('--public-url').waitFor();
     }
 });

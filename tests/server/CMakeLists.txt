@@ -9,4 +9,5 @@ set_tests_properties(render_command_test serve_command_test serve_stream_test se
                      serve_inspect_test serve_walk_test pool_test PROPERTIES LABELS threaded)
 if(CONICAST_SANITIZE)
     target_compile_definitions(render_command_test PRIVATE IS_SANITIZED)
+    target_compile_definitions(serve_laggards_test PRIVATE IS_SANITIZED)
 endif()

@@ -93,7 +93,7 @@ TEST(it_streams_over_tls_and_drops_a_handshake_that_stops)
     stop_both(&proxy, &server);
 }
 
-/* As docs/hosting.md has it, but for an idle limit of three pings and the address that is forwarded. */
+/* As docs/hosting.md has it, but for an idle limit of two pings and the address that is forwarded. */
 static program start_reverse_proxy(int server_port, const char *rule)
 {
     listener front = listen_on_loopback();
@@ -101,7 +101,7 @@ static program start_reverse_proxy(int server_port, const char *rule)
     snprintf(text, sizeof text,
              "frontend site\n mode http\n bind fd@%d ssl crt site.pem\n"
              " use_backend conicast if { path /lab/view } || { path_beg /lab/view/ }\n"
-             "backend conicast\n mode http\n timeout tunnel 3s\n http-request set-header X-Forwarded-For "
+             "backend conicast\n mode http\n timeout tunnel 4s\n http-request set-header X-Forwarded-For "
              "192.0.2.5\n"
              "%s server one 127.0.0.1:%d\n",
              front.socket, rule, server_port);
@@ -113,7 +113,7 @@ static program start_reverse_proxy(int server_port, const char *rule)
 static program serve_under_path(void)
 {
     program server = SERVE_BALL("--public-url=https://world.example/lab/view", "--view-token=sesame",
-                                "--trusted-proxy=127.0.0.1", "--ping-interval=1");
+                                "--trusted-proxy=127.0.0.1", "--ping-interval=2");
     assert_string_equal(server.url, "https://world.example/lab/view/#token=sesame");
     return server;
 }
@@ -132,7 +132,7 @@ TEST(a_proxy_may_leave_the_path_on_and_pings_keep_a_still_view_open)
     assert_contains(get_with(proxy.port, "/lab/view?eye=1,2,3&token=a%26b", PUBLIC_HOST),
                     "location: /lab/view/?eye=1,2,3&token=a%26b\r\n");
     int peer = view_through(proxy.port, "/lab/view/stream");
-    answer_pings(peer, 4);
+    answer_pings(peer, 3);
     send_camera(peer, 2, 3);
     receive_view(peer, 2);
     close(peer);
