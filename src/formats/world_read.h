@@ -85,6 +85,9 @@ void *cc_reader_alloc(cc_world_reader *reader, size_t count, size_t item_bytes);
 /* As cc_field_name(), but the name lives in the world, and an empty one counts as absent. */
 bool cc_reader_name(cc_world_reader *reader, cc_field field, const char **name);
 
+/* Reads `materials`, `parts` and `clips` from the CC_WORLD_KEYS fields, with the files that they include. */
+bool cc_definitions_read(cc_world_reader *reader, const cc_field *fields, cc_world *world);
+
 /* Makes room for a list of nodes, which cc_nodes_read_pending() fills. */
 bool cc_nodes_defer(cc_world_reader *reader, cc_field field, cc_nodes *nodes);
 bool cc_cells_defer(cc_world_reader *reader, cc_field field, cc_cell_nodes *cells);

@@ -40,6 +40,22 @@ static inline const cc_term *cc_term_after(const cc_term *term)
     return term + 1 + (term->operation >= CC_ALL ? term->value : 0);
 }
 
+/* At most 0 for a point inside the surface that has this index among `surfaces`. */
+typedef double cc_surface_value(const void *surfaces, uint32_t index, cc_vec point);
+
+/* Asks only about the surfaces that decide. Inline, so that each caller's `value` is called directly. */
+static inline bool cc_term_holds(const cc_term *term, cc_surface_value *value, const void *surfaces,
+                                 cc_vec point)
+{
+    if (term->operation < CC_ALL)
+        return (value(surfaces, term->value, point) <= 0) == (term->operation == CC_INSIDE);
+    bool settles = term->operation == CC_ANY;
+    for (const cc_term *operand = term + 1; operand < cc_term_after(term); operand = cc_term_after(operand))
+        if (cc_term_holds(operand, value, surfaces, point) == settles)
+            return settles;
+    return !settles;
+}
+
 /* `inside` says, for each surface, whether the point is inside it. */
 cc_truth cc_term_truth(const cc_term *term, const cc_truth *inside);
 

@@ -95,13 +95,12 @@ bool cc_universe_encloses(const cc_universe *universe, cc_vec point)
     return closed_axes >= 2;
 }
 
+static double wall_value(const void *walls, uint32_t index, cc_vec point)
+{
+    return cc_wall_value((const cc_wall *)walls + index, point);
+}
+
 bool cc_terms_hold(const cc_wall *walls, const cc_term *terms, cc_vec point)
 {
-    if (terms->operation < CC_ALL)
-        return (cc_wall_value(&walls[terms->value], point) <= 0) == (terms->operation == CC_INSIDE);
-    bool settles = terms->operation == CC_ANY;
-    for (const cc_term *operand = terms + 1; operand < cc_term_after(terms); operand = cc_term_after(operand))
-        if (cc_terms_hold(walls, operand, point) == settles)
-            return settles;
-    return !settles;
+    return cc_term_holds(terms, wall_value, walls, point);
 }

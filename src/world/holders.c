@@ -1,22 +1,15 @@
 /* The questions of survey.h that are about a point. */
 #include "world/survey.h"
 
-static bool term_holds(const cc_solid *solid, const cc_term *term, cc_vec point)
+static double surface_value(const void *surfaces, uint32_t index, cc_vec point)
 {
-    if (term->operation < CC_ALL)
-        return (cc_quadric_value(&solid->surfaces[term->value].quadric, point) <= 0) ==
-               (term->operation == CC_INSIDE);
-    bool decisive = term->operation == CC_ANY;
-    for (const cc_term *operand = term + 1; operand < cc_term_after(term); operand = cc_term_after(operand))
-        if (term_holds(solid, operand, point) == decisive)
-            return decisive;
-    return !decisive;
+    return cc_quadric_value(&((const cc_surface *)surfaces)[index].quadric, point);
 }
 
 bool cc_shape_holds(const cc_shape *shape, cc_vec point)
 {
     return shape->kind != CC_SHAPE_CLUSTER && shape->kind != CC_SHAPE_MODEL && shape->solid.is_closed &&
-           term_holds(&shape->solid, shape->solid.terms, point);
+           cc_term_holds(shape->solid.terms, surface_value, shape->solid.surfaces, point);
 }
 
 typedef struct locating {

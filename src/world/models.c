@@ -1,10 +1,8 @@
 #include "world/models.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-#include "universe/model.h"
-#include "world/formula.h"
+#include "world/cell_list.h"
 
 enum { MOST_CELLS = 1 << 22, MOST_NESTED_NODES = 256 };
 
@@ -17,18 +15,6 @@ typedef struct compiler {
     bool takes_default;
     cc_error *error;
 } compiler;
-
-typedef struct drafted_cell {
-    cc_universe_cell cell;
-    size_t first_term;
-    uint32_t line, column;
-} drafted_cell;
-
-/* A universe of cells in the making. */
-typedef struct cell_list {
-    cc_formula formula;
-    CC_LIST(drafted_cell) cells;
-} cell_list;
 
 /* A node as it stands in a universe. */
 typedef struct standing {
@@ -84,7 +70,7 @@ static const char *kept_name(compiler *build, const char *name, bool *has_failed
 }
 
 /* `region` is the node whose own shape bounds the cell, and `cell` lacks its terms, bounds and name. */
-static bool add_cell(compiler *build, cell_list *to, const standing *region, cc_universe_cell cell,
+static bool add_cell(compiler *build, cc_cell_list *to, const standing *region, cc_universe_cell cell,
                      const cc_affine *fill_map)
 {
     if (++build->cell_count > MOST_CELLS)
@@ -100,8 +86,8 @@ static bool add_cell(compiler *build, cell_list *to, const standing *region, cc_
                                    "the size or position is too large or too small to compute with");
         has_failed |= !(cell.mount = cc_arena_copy(build->draft.arena, &mount, 1, sizeof mount));
     }
-    if (has_failed || !cc_list_push(&to->cells, (drafted_cell){cell, to->formula.terms.count,
-                                                               region->node->line, region->node->column}))
+    if (has_failed || !cc_list_push(&to->cells, (cc_drafted_cell){cell, to->formula.terms.count,
+                                                                  region->node->line, region->node->column}))
         return cc_fail_memory(build->error);
     return cc_formula_add(&to->formula, build->world, region->node, &region->map, build->error);
 }
@@ -112,7 +98,7 @@ static uint32_t material_or_default(compiler *build, uint32_t material)
     return material == CC_NONE ? (uint32_t)build->world->material_count : material;
 }
 
-static bool add_listed_cell(compiler *build, cell_list *to, const cc_cell_node *listed, uint32_t material)
+static bool add_listed_cell(compiler *build, cc_cell_list *to, const cc_cell_node *listed, uint32_t material)
 {
     const standing at = standing_within(&(standing){.map = CC_IDENTITY, .material = material}, &listed->node);
     cc_universe_cell cell = {.material = CC_NONE, .id = listed->id};
@@ -144,7 +130,7 @@ static bool add_listed_cell(compiler *build, cell_list *to, const cc_cell_node *
     return add_cell(build, to, &(standing){&region, CC_IDENTITY, .name = operand.name}, cell, &fill.map);
 }
 
-static bool add_solid(compiler *build, cell_list *to, const standing *at)
+static bool add_solid(compiler *build, cc_cell_list *to, const standing *at)
 {
     if (cc_node_is_shell(at->node) || at->node->shape == CC_KEY_TRIANGLES)
         return cc_fail_at_node(build->error, at->node,
@@ -155,7 +141,7 @@ static bool add_solid(compiler *build, cell_list *to, const standing *at)
 
 /* The cell is cut down to the box of what fills it, unless that is all there is, to leave the rest to others.
  */
-static bool add_divided(compiler *build, cell_list *to, const standing *at, bool is_alone)
+static bool add_divided(compiler *build, cc_cell_list *to, const standing *at, bool is_alone)
 {
     const cc_universe *fill = universe_of_shape(build, at->node, at->material);
     if (!fill)
@@ -172,7 +158,7 @@ static bool add_divided(compiler *build, cell_list *to, const standing *at, bool
 }
 
 /* Adds either the solids of a tree of nodes, or its cells and lattices. */
-static bool add_tree(compiler *build, cell_list *to, const standing *at, bool wants_divided, int depth)
+static bool add_tree(compiler *build, cc_cell_list *to, const standing *at, bool wants_divided, int depth)
 {
     const cc_node *node = at->node;
     if (depth > MOST_NESTED_NODES)
@@ -191,93 +177,13 @@ static bool add_tree(compiler *build, cell_list *to, const standing *at, bool wa
     return true;
 }
 
-static bool boxes_overlap(const cc_box *a, const cc_box *b)
-{
-    cc_box both = cc_box_intersection(a, b);
-    for (int i = 0; i < 3; i++)
-        if (!(both.high.at[i] - both.low.at[i] > 1e-9 * cc_min(fabs(both.low.at[i]), 1e50)))
-            return false;
-    return true;
-}
-
-/* One would hide the other, even where it has nothing itself. */
-static bool check_fills_apart(compiler *build, const cell_list *list, const cc_universe_cell *cells)
-{
-    for (size_t i = 0; i < list->cells.count; i++)
-        for (size_t j = i; cells[i].fill && j-- > 0 && cells[j].fill;)
-            if (boxes_overlap(&cells[i].bounds, &cells[j].bounds))
-                return cc_fail_at(build->error, list->cells.items[i].line, list->cells.items[i].column,
-                                  "its box overlaps that of another lattice or list of cells; make each "
-                                  "the `fill` of a cell, to say which has the place");
-    return true;
-}
-
-/* Tilted cones and the like have bounds that only a search finds. */
-static void search_for_bounds(const cc_universe *universe, cc_universe_cell *cell)
-{
-    enum { MOST_TERMS = 64 };
-    cc_surface surfaces[MOST_TERMS];
-    cc_term terms[MOST_TERMS];
-    cc_solid solid = {surfaces, terms, .is_closed = true};
-    bool is_tilted = false;
-    for (uint32_t i = 0; i <= cell->terms->value; i++) {
-        if (i == MOST_TERMS)
-            return;
-        terms[i] = cell->terms[i];
-        if (terms[i].operation >= CC_ALL)
-            continue;
-        const cc_wall *wall = &universe->walls[terms[i].value];
-        if (wall->kind == CC_WALL_TORUS)
-            return;
-        is_tilted |= wall->kind == CC_WALL_CURVED && cc_largest(wall->quadric.crosses) != 0;
-        surfaces[solid.surface_count] = (cc_surface){wall->quadric, .is_drawn = true};
-        terms[i].value = solid.surface_count++;
-    }
-    if (!is_tilted)
-        return;
-    cc_solid_find_bounds(&solid, &CC_EVERYWHERE);
-    if (cc_box_is_empty(&solid.bounds) || !cc_box_is_finite(&solid.bounds))
-        return;
-    cc_truth inside[MOST_TERMS];
-    cc_vec outside = cc_add_scaled(solid.bounds.high, cc_box_half(&solid.bounds), 1);
-    for (uint32_t i = 0; i < solid.surface_count; i++)
-        inside[i] = cc_quadric_value(&surfaces[i].quadric, outside) <= 0 ? CC_YES : CC_NO;
-    if (cc_term_truth(terms, inside) == CC_NO)
-        cell->bounds = solid.bounds;
-}
-
 /* Frees the list. NULL on failure, or unless `is_whole`. */
-static const cc_universe *finish_cells(compiler *build, cell_list *list, bool is_whole, bool is_strict,
+static const cc_universe *finish_cells(compiler *build, cc_cell_list *list, bool is_whole, bool is_strict,
                                        const char *name)
 {
-    cc_arena *arena = build->draft.arena;
-    const cc_formula *formula = &list->formula;
-    cc_universe_cell *cells = cc_arena_alloc(arena, list->cells.count, sizeof *cells);
-    const cc_term *terms = cc_arena_copy(arena, formula->terms.items, formula->terms.count, sizeof *terms);
-    const cc_universe universe = {
-        .walls = cc_arena_copy(arena, formula->set.walls.items, formula->set.walls.count, sizeof(cc_wall)),
-        .cells = cells,
-        .wall_count = (uint32_t)formula->set.walls.count,
-        .cell_count = (uint32_t)list->cells.count,
-        .is_strict = is_strict,
-        .name = name};
-    if (is_whole && !(cells && terms && universe.walls)) {
-        cc_fail_memory(build->error);
-        is_whole = false;
-    }
-    for (size_t i = 0; is_whole && i < list->cells.count; i++) {
-        cells[i] = list->cells.items[i].cell;
-        cells[i].terms = terms + list->cells.items[i].first_term;
-        cells[i].bounds = cc_terms_bounds(universe.walls, cells[i].terms, &CC_EVERYWHERE);
-        if (!cc_box_is_empty(&cells[i].bounds) && !cc_box_is_finite(&cells[i].bounds))
-            search_for_bounds(&universe, &cells[i]);
-    }
-    const cc_universe *added = NULL;
-    if (is_whole && (is_strict || check_fills_apart(build, list, cells)) &&
-        !(added = cc_model_add(&build->draft, &universe)))
-        cc_fail_memory(build->error);
-    free(list->cells.items);
-    cc_formula_free(&list->formula);
+    const cc_universe *added =
+        is_whole ? cc_cell_list_finish(list, &build->draft, is_strict, name, build->error) : NULL;
+    cc_cell_list_free(list);
     return added;
 }
 
@@ -289,7 +195,7 @@ static const char *name_of_universe(const compiler *build, const cc_node *node)
 
 static const cc_universe *make_cells(compiler *build, const cc_node *node, uint32_t material)
 {
-    cell_list list = {0};
+    cc_cell_list list = {0};
     bool has_failed = false;
     const char *name = kept_name(build, name_of_universe(build, node), &has_failed);
     bool is_whole = !has_failed || cc_fail_memory(build->error);
@@ -329,7 +235,7 @@ static const cc_universe *make_tree(compiler *build, const cc_node *node, uint32
         innermost(build, standing_within(&(standing){.map = CC_IDENTITY, .material = material}, node));
     if (is_bare(at.node) && is_unmoved(&at.map))
         return universe_of_shape(build, at.node, at.material);
-    cell_list list = {0};
+    cc_cell_list list = {0};
     bool is_whole = is_bare(at.node)
                         ? add_divided(build, &list, &at, true)
                         : add_tree(build, &list, &at, false, 0) && add_tree(build, &list, &at, true, 0);
@@ -376,7 +282,7 @@ const cc_cell_model *cc_model_of_node(const cc_world *world, const cc_node *node
     if (is_divided(node) && !node->cuts) {
         whole = universe_of_shape(&build, node, material);
     } else {
-        cell_list list = {0};
+        cc_cell_list list = {0};
         whole = finish_cells(&build, &list,
                              is_divided(node) ? add_divided(&build, &list, &at, true)
                                               : add_solid(&build, &list, &at),
