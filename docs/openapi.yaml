@@ -242,13 +242,15 @@ components:
             type: object
             required: [saved]
             properties:
-              saved: {type: boolean, description: "Whether it is on the disk, as it is with --state."}
+              saved: {type: boolean, description: "Whether it is on the disk, as it is with --state or --nats."}
     Refused:
       description: >
         Nothing has changed. 400: a bad body or argument. 401: a missing or wrong token. 403: edits are off, or an unknown Host.
-        404: no such node or body. 409: an ambiguous name. 411: no Content-Length. 413: a body over 4 MiB, or a query over 64 KiB.
+        404: no such node or body. 409: an ambiguous name. 411: no Content-Length. 413: a body over 4 MiB or NATS's max_payload,
+        or a query over 64 KiB.
         422: a query needs too much work.
-        500: the edit could not be saved. 503: the world is loading, or too many requests are waiting.
+        500: the edit could not be saved. 503: the world is loading, too many requests are waiting, or a replica
+        is catching up or cannot reach NATS; the message then says whether the edit may still apply.
       content:
         application/json:
           schema:

@@ -108,6 +108,15 @@ uint64_t cc_archive_connection_count(cc_archive *archive)
     return count;
 }
 
+bool cc_archive_is_cut_off(cc_archive *archive)
+{
+    natsConnection *connection = cc_bus_connection(archive->bus);
+    return connection && natsConnection_IsClosed(connection) &&
+           !cc_fail(&archive->trouble,
+                    "NATS has closed the connection for good, as it does when it refuses the "
+                    "user, password or token; restart this replica");
+}
+
 size_t cc_archive_most_bytes(cc_archive *archive)
 {
     int64_t limit = reach(archive) ? natsConnection_GetMaxPayload(cc_bus_connection(archive->bus)) : 0;

@@ -49,6 +49,8 @@ void cc_archive_free(cc_archive *archive);
 
 /* Changes whenever the connection has been made anew. */
 uint64_t cc_archive_connection_count(cc_archive *archive);
+/* libnats stops trying once its credentials have been refused twice. */
+bool cc_archive_is_cut_off(cc_archive *archive);
 /* The largest message that can be stored, or 0 while NATS is away. */
 size_t cc_archive_most_bytes(cc_archive *archive);
 

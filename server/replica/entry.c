@@ -4,7 +4,7 @@
 #include <msgpack.h>
 #include <string.h>
 
-enum { VERSION, KIND, NAME, BODY, SECONDS, ORIGIN, REQUEST, FIELDS };
+enum { VERSION, KIND, NAME, BODY, SECONDS, FADE_SOURCE, ORIGIN, REQUEST, FIELDS };
 enum { FIXARRAY = 0x90, MOST_FIXARRAY = 0x9f, MOST_FIXINT = 0x7f };
 
 static int append(void *out, const char *bytes, size_t size_bytes)
@@ -30,6 +30,7 @@ void cc_entry_write(const cc_entry *entry, cc_bytes *out)
     put_bytes(&packer, edit->name, strlen(edit->name) + 1); /* terminated, so that a reader can borrow it */
     put_bytes(&packer, edit->body.start, (size_t)(edit->body.end - edit->body.start));
     msgpack_pack_double(&packer, edit->seconds);
+    msgpack_pack_int(&packer, (int)edit->fade_source);
     msgpack_pack_uint32(&packer, entry->origin);
     msgpack_pack_uint64(&packer, entry->request);
 }
@@ -42,6 +43,7 @@ static bool read_fields(const msgpack_object fields[FIELDS], cc_entry *entry)
         [NAME] = MSGPACK_OBJECT_BIN,
         [BODY] = MSGPACK_OBJECT_BIN,
         [SECONDS] = MSGPACK_OBJECT_FLOAT64,
+        [FADE_SOURCE] = MSGPACK_OBJECT_POSITIVE_INTEGER,
         [ORIGIN] = MSGPACK_OBJECT_POSITIVE_INTEGER,
         [REQUEST] = MSGPACK_OBJECT_POSITIVE_INTEGER,
     };
@@ -49,13 +51,14 @@ static bool read_fields(const msgpack_object fields[FIELDS], cc_entry *entry)
         if (fields[i].type != types[i])
             return false;
     const msgpack_object_bin name = fields[NAME].via.bin, body = fields[BODY].via.bin;
-    if (fields[KIND].via.u64 > CC_EDIT_PLAY || !name.size || name.ptr[name.size - 1] ||
-        !isfinite(fields[SECONDS].via.f64))
+    if (fields[KIND].via.u64 > CC_EDIT_PLAY || fields[FADE_SOURCE].via.u64 > CC_FADE_FROM_WORLD ||
+        !name.size || name.ptr[name.size - 1] || !isfinite(fields[SECONDS].via.f64))
         return false;
     *entry = (cc_entry){{(cc_edit_kind)fields[KIND].via.u64,
                          name.ptr,
                          {body.ptr, body.ptr + body.size},
-                         .seconds = fields[SECONDS].via.f64},
+                         .seconds = fields[SECONDS].via.f64,
+                         .fade_source = (cc_fade_source)fields[FADE_SOURCE].via.u64},
                         (uint32_t)fields[ORIGIN].via.u64,
                         fields[REQUEST].via.u64};
     return true;

@@ -1,4 +1,5 @@
-/* An edit as NATS keeps it: the MessagePack array [version, kind, name, body, seconds, origin, request]. */
+/* An edit as NATS keeps it: the MessagePack array [version, kind, name, body, seconds, fade source, origin,
+ * request]. */
 #ifndef CC_SERVER_REPLICA_ENTRY_H
 #define CC_SERVER_REPLICA_ENTRY_H
 

@@ -328,8 +328,11 @@ void cc_follower_run(void *follower)
             report(self, &(cc_error){0});
             cc_bell_wait(&self->bell, is_idle ? CHECK_MS : 0);
         } else {
-            if (cc_bus_is_connected(self->archive.bus)) /* else the bus has said why */
+            bool is_cut_off = cc_archive_is_cut_off(&self->archive);
+            if (is_cut_off || cc_bus_is_connected(self->archive.bus)) /* else the bus has said why */
                 report(self, &self->archive.trouble);
+            if (is_cut_off)
+                fall_behind(self);
             self->checked_seconds = 0;
             cc_bell_wait(&self->bell, RETRY_MS);
         }

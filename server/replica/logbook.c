@@ -15,21 +15,32 @@ typedef struct future {
     cc_edit **put; /* the last PUT, while the node has stood from here until then */
 } future;
 
-bool cc_logbook_keep(void *logbook, const cc_edit *edit, cc_error *error)
+static bool append(cc_logbook *logbook, const cc_edit *edit, size_t name_length, cc_error *error)
 {
-    size_t name_bytes = strlen(edit->name) + 1, body_bytes = (size_t)(edit->body.end - edit->body.start);
+    size_t name_bytes = name_length + 1, body_bytes = (size_t)(edit->body.end - edit->body.start);
     cc_edit *copy = malloc(sizeof *copy + name_bytes + body_bytes);
-    if (!copy || !cc_list_push((cc_logbook *)logbook, copy)) {
+    if (!copy || !cc_list_push(logbook, copy)) {
         free(copy);
         return cc_fail_memory(error);
     }
     char *name = (char *)(copy + 1), *body = name + name_bytes;
-    memcpy(name, edit->name, name_bytes);
+    memcpy(name, edit->name, name_length);
+    name[name_length] = '\0';
     memcpy(body, edit->body.start, body_bytes);
     *copy = *edit;
     copy->name = name;
     copy->body = (cc_text){body, body + body_bytes};
     return true;
+}
+
+/* A child that comes and goes is forgotten, but leaves its parent edited, which cc_live_replay() can be told.
+ */
+bool cc_logbook_keep(void *logbook, const cc_edit *edit, cc_error *error)
+{
+    const char *joint = edit->undoes_addition ? strrchr(edit->name, CC_PATH_JOINT) : NULL;
+    const cc_edit trace = {CC_EDIT_DELETE, edit->name, edit->body, .is_exact = true};
+    return (!joint || append(logbook, &trace, (size_t)(joint + 1 - edit->name), error)) &&
+           append(logbook, edit, strlen(edit->name), error);
 }
 
 static int compare_paths(const void *one, const void *other)

@@ -182,7 +182,11 @@ static bool gives_start(const cc_value *play)
 /* Fills in what a new `play` leaves unsaid, from the clock and from what the node played before. */
 static void begin_play(const work *self, const cc_spot *spot, const cc_value *play, cc_act *act)
 {
-    const cc_act *everywhere = spot->branch->top->has_own_play ? NULL : self->fragment.world->act;
+    cc_fade_source source = self->edit->fade_source;
+    if (source == CC_FADE_AS_FOUND)
+        source = spot->branch->top->has_own_play ? CC_FADE_FROM_NODE : CC_FADE_FROM_WORLD;
+    self->change->fade_source = source;
+    const cc_act *everywhere = source == CC_FADE_FROM_WORLD ? self->fragment.world->act : NULL;
     const cc_act *before = everywhere ? everywhere : spot->node->act;
     if (!gives_start(play))
         act->play.start = self->edit->seconds;

@@ -11,6 +11,7 @@ typedef struct cc_change {
     const cc_node *subject; /* the node of `new` that is put, posed or played; NULL for a deletion */
     const cc_spot *target;  /* the spot of `old` that is replaced or deleted with all below it, or NULL */
     bool is_addition;
+    cc_fade_source fade_source;
 
     /* A pose of a fork has no `old` or `new`, unless the caller sets `replaces_forks`. */
     bool replaces_forks;

@@ -12,6 +12,13 @@ typedef enum cc_edit_kind {
     CC_EDIT_PLAY = 3
 } cc_edit_kind;
 
+/* What a play fades from, if it does not say. The numbers are stored. */
+typedef enum cc_fade_source {
+    CC_FADE_AS_FOUND = 0,
+    CC_FADE_FROM_NODE = 1,
+    CC_FADE_FROM_WORLD = 2
+} cc_fade_source;
+
 typedef struct cc_edit {
     cc_edit_kind kind;
     const char *name; /* a request to pose or play has it in the body instead */
@@ -20,7 +27,8 @@ typedef struct cc_edit {
     /* `name` is the node's whole path, joined by CC_PATH_JOINT, so it means the same node whatever names
      * come and go. */
     bool is_exact;
-    bool undoes_addition; /* it deletes a node that the file does not have */
+    bool undoes_addition;       /* it deletes a node that the file does not have */
+    cc_fade_source fade_source; /* settled in the exact form, since it depends on other nodes' plays */
 } cc_edit;
 
 typedef enum cc_outcome {

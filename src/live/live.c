@@ -189,8 +189,20 @@ static bool builds_alone(const cc_live *live, const cc_change *change, cc_error 
     return ok;
 }
 
+static void count_as_edited(cc_live *live, const char *path, size_t length)
+{
+    const cc_matches found = cc_index_find(&live->index, path, length, CC_PATH_JOINT);
+    if (found.count == 1)
+        found.spots[0]->branch->top->has_own_play = found.spots[0]->branch->top->play_count > 0;
+}
+
 bool cc_live_replay(cc_live *live, const cc_edit *edit, cc_error *error)
 {
+    size_t length = strlen(edit->name);
+    if (edit->kind == CC_EDIT_DELETE && length && edit->name[length - 1] == CC_PATH_JOINT) {
+        count_as_edited(live, edit->name, length - 1);
+        return true;
+    }
     step next = {.change.replaces_forks = true}; /* builds_alone() needs a subject */
     cc_change *change = &next.change;
     cc_outcome outcome = cc_change_work_out(change, live->world, &live->trunk, &live->index, edit, error);
@@ -222,6 +234,7 @@ static bool keep(cc_keeper keeper, const cc_edit *edit, const cc_change *change,
     cc_edit exact = *edit;
     exact.name = change->path.items;
     exact.is_exact = true;
+    exact.fade_source = change->fade_source;
     exact.undoes_addition = edit->kind == CC_EDIT_DELETE && change->target && change->target->is_added;
     return !keeper.keep || keeper.keep(keeper.context, &exact, error);
 }

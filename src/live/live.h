@@ -15,7 +15,8 @@ void cc_live_free(cc_live *live); /* accepts NULL */
 /* Frees `live`, and returns its world with no edits, as cc_live_create() does. */
 cc_live *cc_live_restart(cc_live *live, cc_error *error);
 
-/* Applies a kept edit, before cc_live_build(). On failure nothing has changed. */
+/* Applies a kept edit, before cc_live_build(). On failure nothing has changed. Deleting a child with no name
+ * only makes its parent count as edited. */
 bool cc_live_replay(cc_live *live, const cc_edit *edit, cc_error *error);
 
 /* Call once. Returns the first snapshot, which is the caller's, or NULL. */
