@@ -62,8 +62,11 @@ static cc_response answer_readiness(struct lws *wsi)
     const cc_service *service = cc_request_service(wsi);
     if (service->is_draining)
         return cc_response_of_text(HTTP_STATUS_SERVICE_UNAVAILABLE, "this replica is draining\n");
-    if (service->is_catching_up && cc_stage_scene(service->stage))
-        return cc_response_of_text(HTTP_STATUS_SERVICE_UNAVAILABLE, "this replica is catching up\n");
+    if (service->is_catching_up)
+        return cc_response_of_text(HTTP_STATUS_SERVICE_UNAVAILABLE,
+                                   cc_stage_scene(service->stage)
+                                       ? "this replica is catching up\n"
+                                       : "this replica is loading the world, and catching up\n");
     return answer_health(wsi);
 }
 

@@ -7,8 +7,9 @@ import { createServer } from 'node:https';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 
-import { finish, newPage, openWorld, picture, reachState, SIZE, until } from './support/browser.js';
+import { figure, finish, lastSent, newPage, openWorld, picture, reachState, SIZE, until } from './support/browser.js';
 import { assertDisc, colorAt, countDifferences, discRadius, hueOf } from './support/checks.js';
+import { openScripted, packBatch, square } from './support/script.js';
 import { BALL, HOME, resaveWorld, serve, writeWorld } from './support/server.js';
 
 test('a lost context comes back with the same pixels', async (t) => {
@@ -81,6 +82,45 @@ test('a tab that is suspended past the idle limit keeps its connection, and wake
     await finish(page);
     assertDisc(await picture(page), discRadius(0.5, 5, HOME.fov, SIZE.height));
     assert.equal(page.sent.filter(({ type }) => type === 'hello').length, 1);
+});
+
+test('a new connection is told the cut, the hidden materials and where the walker stands', async (t) => {
+    const floor = { box: { size: [20, 20, 1] }, translate: [0, 0, -0.5], material: 'green' };
+    const path = writeWorld(t, [BALL, floor]);
+    const page = await openWorld(t, { path, hash: '#eye=3,-4,2&hide=red&cut=plane:1,0,0,8&mode=walk' });
+    await until(() => lastSent(page, 'camera').eye[2] < 1.9);
+    await finish(page);
+    const inspection = lastSent(page, 'inspect');
+    assert.deepEqual([inspection.hide, inspection.cut], [['red'], { plane: [1, 0, 0, 8] }]);
+    await page.server.stop();
+    await reachState(page, 'reconnecting');
+    const { eye } = lastSent(page, 'camera');
+    page.sent.length = 0;
+
+    await serve(t, path, new URL(page.server.url).port);
+    await finish(page);
+    assert.deepEqual(lastSent(page, 'inspect'), inspection);
+    const { from } = page.sent.find(({ type }) => type === 'walk');
+    assert.ok(Math.hypot(from[0] - 3, from[1] + 4, from[2] - eye[2]) < 0.1, `it walks from ${from}`);
+});
+
+test('after a handover the old picture stays until the new one has as much to show', async (t) => {
+    const page = await openScripted(t);
+    const map = [[0, 0, 0], [1, 0, 0], [0, 0, 1], [0, -1, 0]];
+    const batchOf = (id, cuts) => ({ meshes: [square(id, cuts)], place: [{ id, mesh: id, material: id, map }] });
+    await page.show(batchOf(0, 3));
+    const before = await picture(page);
+    page.sent.length = 0;
+    page.say({ type: 'error', reason: 'this replica is stopping', retry: true });
+    await until(() => lastSent(page, 'camera'));
+
+    const camera = lastSent(page, 'camera').id;
+    page.say({ type: 'update', number: 1, camera, finished: false, batch: packBatch(batchOf(1, 1)) });
+    await until(() => lastSent(page, 'ack'));
+    assert.equal(countDifferences(await picture(page), before, 0), 0);
+    assert.equal(await figure(page, 'triangles'), 2 * 3 * 3);
+    page.say({ type: 'update', number: 2, camera, finished: false, batch: packBatch(batchOf(2, 4)) });
+    await until(async () => (await figure(page, 'triangles')) === 2 + 2 * 4 * 4);
 });
 
 test('a browser without WebGL2 is told so', async (t) => {

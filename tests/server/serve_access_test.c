@@ -97,6 +97,11 @@ TEST(a_bad_value_gets_one_line_that_quotes_no_secret)
         {"--public-url=https://me:sesame@world.example/", "--public-url"},
         {"--public-url=https://world.example:99999/", "--public-url"},
         {"--trusted-proxy=192.0.2.1,proxy", "IP addresses"},
+        {"--trusted-proxy=192.0.2.0/33", "ranges"},
+        {"--trusted-proxy=2001:db8::/129", "ranges"},
+        {"--trusted-proxy=192.0.2.0/", "ranges"},
+        {"--trusted-proxy=192.0.2.0/8x,192.0.2.1", "ranges"},
+        {"--trusted-proxy=/8", "ranges"},
         {"--view-tokn=sesame", "did you mean --view-token"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
