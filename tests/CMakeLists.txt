@@ -1,5 +1,8 @@
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 
+# These start first, so that none is left running alone at the end of a first run.
+set(long_tests "viewer|mesher|concave|bricks?|tracer|motion|serve_(stream|laggards|limits|tls|walk)|.*_bodies")
+
 # Makes a test program of each *_test.c in the calling folder, linked with the given libraries.
 function(conicast_add_tests)
     file(GLOB sources CONFIGURE_DEPENDS *_test.c)
@@ -13,6 +16,9 @@ function(conicast_add_tests)
         target_link_libraries(${name} PRIVATE PkgConfig::cmocka m ${ARGN})
         add_test(NAME ${name} COMMAND ${name})
         set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+        if(name MATCHES "^(${long_tests})_test$")
+            set_tests_properties(${name} PROPERTIES COST 100)
+        endif()
     endforeach()
 endfunction()
 
