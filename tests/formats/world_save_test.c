@@ -36,10 +36,10 @@ TEST(a_decimal_comma_locale_changes_nothing)
 {
 #ifdef LOCALE_DIR
     setenv("LOCPATH", LOCALE_DIR, 1);
-    assert_non_null(setlocale(LC_NUMERIC, "de_DE.ISO-8859-1"));
+    assert_non_null(setlocale(LC_ALL, "de_DE.UTF-8"));
     assert_string_equal(localeconv()->decimal_point, ",");
     every_key_comes_back_from_every_format(NULL);
-    setlocale(LC_NUMERIC, "C");
+    setlocale(LC_ALL, "C");
 #else
     skip();
 #endif

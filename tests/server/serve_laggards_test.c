@@ -9,7 +9,7 @@
 #include "flow.h"
 #include "peer.h"
 
-enum { HEIGHT = 80 };
+enum { HEIGHT = 80, AT_ONCE = 25 };
 
 /* Scattered triangles, which are cheap to find and do not compress. */
 static program serve_field(void)
@@ -77,20 +77,34 @@ TEST(five_seconds_of_not_reading_or_of_slow_drawing_cost_no_memory_and_nobody_el
     stop_server(&server, SIGTERM);
 }
 
+static void close_during_writes(int port)
+{
+    int peers[AT_ONCE];
+    for (int i = 0; i < AT_ONCE; i++) {
+        peers[i] = open_stream(port);
+        send_number(peers[i], "hello", "version", 1);
+    }
+    for (int i = 0; i < AT_ONCE; i++) {
+        receive_reply(peers[i]);
+        send_sized_camera(peers[i], 1, HEIGHT, 96, 72);
+    }
+    for (int i = 0; i < AT_ONCE; i++) {
+        uint8_t start[1024];
+        receive_bytes(peers[i], start, sizeof start);
+        /* By the frame's length, more is left than both sockets hold. */
+        assert_true(start[1] == 127 || (start[1] == 126 && start[2] << 8 > 32768));
+        send_sized_camera(peers[i], 2, HEIGHT / 2.0, 96, 72);
+        send_frame(peers[i], FRAME_FINAL | FRAME_CLOSE, "\x03\xe8", 2);
+    }
+    for (int i = 0; i < AT_ONCE; i++)
+        await_hangup(peers[i]);
+}
+
 TEST(a_thousand_clients_may_close_during_a_write_while_their_next_frame_is_made)
 {
     program server = serve_field();
-    for (int i = 0; i < 1000; i++) {
-        int peer = open_greeted_stream(server.port);
-        uint8_t start[1024];
-        send_sized_camera(peer, 1, HEIGHT, 96, 72);
-        receive_bytes(peer, start, sizeof start);
-        /* By the frame's length, more is left than both sockets hold. */
-        assert_true(start[1] == 127 || (start[1] == 126 && start[2] << 8 > 32768));
-        send_sized_camera(peer, 2, HEIGHT / 2.0, 96, 72);
-        send_frame(peer, FRAME_FINAL | FRAME_CLOSE, "\x03\xe8", 2);
-        await_hangup(peer);
-    }
+    for (int i = 0; i < 1000; i += AT_ONCE)
+        close_during_writes(server.port);
     int peer = open_greeted_stream(server.port);
     send_camera(peer, 1, HEIGHT);
     assert_true(receive_view(peer, 1) > 0);
