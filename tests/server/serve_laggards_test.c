@@ -77,8 +77,23 @@ TEST(five_seconds_of_not_reading_or_of_slow_drawing_cost_no_memory_and_nobody_el
     stop_server(&server, SIGTERM);
 }
 
+/* A pitted plate is one mesh, so its update is large however little a slow machine does in a step. */
+static program serve_plate(void)
+{
+    FILE *file = fopen("plate.yaml", "w");
+    assert_non_null(file);
+    uint64_t seed = 1;
+    fputs("nodes:\n- difference:\n  - box: {size: [80, 80, 8]}\n", file);
+    for (int i = 0; i < 100; i++)
+        fprintf(file, "  - {sphere: {radius: %f}, translate: [%d, %d, 4]}\n", random_between(&seed, 3, 3.9),
+                i % 10 * 8 - 36, i / 10 * 8 - 36);
+    fclose(file);
+    return start_server("plate.yaml", "2");
+}
+
 static void close_during_writes(int port)
 {
+    static const char patches_only[] = "\x82\xa4type\xa8settings\xa4mesh\xa7patches";
     int peers[AT_ONCE];
     for (int i = 0; i < AT_ONCE; i++) {
         peers[i] = open_stream(port);
@@ -86,14 +101,15 @@ static void close_during_writes(int port)
     }
     for (int i = 0; i < AT_ONCE; i++) {
         receive_reply(peers[i]);
-        send_sized_camera(peers[i], 1, HEIGHT, 96, 72);
+        send_frame(peers[i], FRAME_FINAL | FRAME_BINARY, patches_only, sizeof patches_only - 1);
+        send_sized_camera(peers[i], 1, HEIGHT, 200, 200);
     }
     for (int i = 0; i < AT_ONCE; i++) {
         uint8_t start[1024];
         receive_bytes(peers[i], start, sizeof start);
         /* By the frame's length, more is left than both sockets hold. */
         assert_true(start[1] == 127 || (start[1] == 126 && start[2] << 8 > 32768));
-        send_sized_camera(peers[i], 2, HEIGHT / 2.0, 96, 72);
+        send_sized_camera(peers[i], 2, HEIGHT / 2.0, 200, 200);
         send_frame(peers[i], FRAME_FINAL | FRAME_CLOSE, "\x03\xe8", 2);
     }
     for (int i = 0; i < AT_ONCE; i++)
@@ -102,7 +118,7 @@ static void close_during_writes(int port)
 
 TEST(a_thousand_clients_may_close_during_a_write_while_their_next_frame_is_made)
 {
-    program server = serve_field();
+    program server = serve_plate();
     for (int i = 0; i < 1000; i += AT_ONCE)
         close_during_writes(server.port);
     int peer = open_greeted_stream(server.port);
