@@ -6,6 +6,12 @@ else()
     set_target_properties(frozen_state_test PROPERTIES EXCLUDE_FROM_ALL ON)
     set_tests_properties(frozen_state_test PROPERTIES DISABLED ON)
 endif()
+if(CONICAST_NATS)
+    target_link_libraries(frozen_shared_test PRIVATE replica_test_support)
+else()
+    set_target_properties(frozen_shared_test PROPERTIES EXCLUDE_FROM_ALL ON)
+    set_tests_properties(frozen_shared_test PROPERTIES DISABLED ON)
+endif()
 
 add_test(NAME frozen_checksums COMMAND sha256sum --check --quiet SHA256SUMS
          WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
