@@ -42,7 +42,7 @@ static inline random_edit make_random_edit(unsigned *seed, int number)
 }
 
 /* Returns the status, whatever it is. */
-static inline int receive_status(int peer)
+static inline int receive_status_and_close(int peer)
 {
     static const char label[] = "content-length:";
     static char body[1 << 20];
@@ -50,6 +50,7 @@ static inline int receive_status(int peer)
     size_t size_bytes = strtoul(strstr(head, label) + strlen(label), NULL, 10);
     assert_true(size_bytes < sizeof body);
     receive_bytes(peer, body, size_bytes);
+    close(peer);
     return (int)strtol(head + strlen("HTTP/1.1 "), NULL, 10);
 }
 
@@ -61,8 +62,7 @@ static inline int insist(const program *replica, const char *method, const char 
         assert_true(time(NULL) - start < PATIENCE_MS / 1000);
         int peer = connect_to(replica->port);
         send_call(peer, method, path, body);
-        int status = receive_status(peer);
-        close(peer);
+        int status = receive_status_and_close(peer);
         if (awaited ? status == awaited : status != 503)
             return status;
     }

@@ -34,19 +34,16 @@ static void killing_the_leader_loses_no_acknowledged_edit(void **state)
 
     int peers[PEERS], statuses[EDITS];
     char path[32];
-    for (int i = 0; i < PEERS; i++)
-        peers[i] = connect_to(replicas[i % 2].port);
+    /* Each has a new connection, since the server would close one that was idle during the election. */
     for (int i = 0; i < EDITS + PEERS; i++) {
         if (i >= PEERS)
-            statuses[i - PEERS] = receive_status(peers[i % PEERS]);
+            statuses[i - PEERS] = receive_status_and_close(peers[i % PEERS]);
         name_node(path, i);
         if (i < EDITS)
-            send_call(peers[i % PEERS], "PUT", path, BALL);
+            send_call(peers[i % PEERS] = connect_to(replicas[i % 2].port), "PUT", path, BALL);
         if (i == EDITS / 2)
             kill_nats_node(&nats, leader);
     }
-    for (int i = 0; i < PEERS; i++)
-        close(peers[i]);
     replicas[2] = start_replica(&nats, "world.yaml", NULL);
     assert_same_worlds(replicas, 3);
     for (int i = 0; i < EDITS; i++) {
@@ -134,6 +131,27 @@ static void a_world_that_nats_has_lost_is_given_back(void **state)
     stop_all(&replicas[1], 1, &nats);
 }
 
+static void an_edit_that_nats_has_lost_is_given_up_by_all(void **state)
+{
+    (void)state;
+    write_text("world.yaml", yard);
+    nats_rig nats = start_nats(1);
+    program replicas[2] = {start_replica(&nats, "world.yaml", NULL),
+                           start_replica(&nats, "world.yaml", NULL)};
+    call(&replicas[0], "PUT", "nodes/lost", BALL, 201);
+    assert_same_worlds(replicas, 2);
+    /* While one sleeps, other edits take the numbers of those that it has. */
+    kill(replicas[1].id, SIGSTOP);
+    assert_contains(ask_nats(&nats, 0, "$JS.API.STREAM.DELETE.conicast-world-edits", ""), "\"success\":true");
+    insist(&replicas[0], "GET", "nodes/lost", "", 404);
+    for (int i = 0; i < 5; i++)
+        insist(&replicas[0], "PUT", "nodes/new", BALL, 0);
+    kill(replicas[1].id, SIGCONT);
+    await_output(&replicas[1], replicas[1].err, "NATS no longer has edit");
+    assert_same_worlds(replicas, 2);
+    stop_all(replicas, 2, &nats);
+}
+
 static void assert_waits_and_says(const char *settings, const char *cause)
 {
     char text[256];
@@ -163,6 +181,7 @@ int main(void)
         cmocka_unit_test(killing_the_leader_loses_no_acknowledged_edit),
         cmocka_unit_test(viewing_goes_on_while_edits_are_refused),
         cmocka_unit_test(a_world_that_nats_has_lost_is_given_back),
+        cmocka_unit_test(an_edit_that_nats_has_lost_is_given_up_by_all),
         cmocka_unit_test(a_nats_that_will_not_do_is_named),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);

@@ -1,6 +1,9 @@
+#include <libwebsockets.h>
+
 #include "edits.h"
 
 enum { REPLICAS = 3, PEERS = 30 };
+static const double year_seconds = 365 * 86400;
 
 static void send_random_edit(int peer, unsigned *seed, int number)
 {
@@ -16,20 +19,16 @@ static void send_random_edit(int peer, unsigned *seed, int number)
 static void edit_at_once(const program *replicas, int replica_count, int edit_count, unsigned seed)
 {
     int peers[PEERS], done_count = 0;
-    for (int i = 0; i < PEERS; i++)
-        peers[i] = connect_to(replicas[i % replica_count].port);
     for (int i = 0; i < edit_count + PEERS; i++) {
         if (i >= PEERS) {
-            int status = receive_status(peers[i % PEERS]);
+            int status = receive_status_and_close(peers[i % PEERS]);
             assert_in_range(status, 200, 409);
             done_count += status <= 201;
         }
         if (i < edit_count)
-            send_random_edit(peers[i % PEERS], &seed, i);
+            send_random_edit(peers[i % PEERS] = connect_to(replicas[i % replica_count].port), &seed, i);
     }
     assert_true(done_count > edit_count / 3);
-    for (int i = 0; i < PEERS; i++)
-        close(peers[i]);
 }
 
 static double first_kept_edit(const nats_rig *nats)
@@ -68,6 +67,21 @@ static void conflicting_edits_end_as_one_world_even_for_latecomers(void **state)
     stop_all(replicas, REPLICAS + 1, &nats);
 }
 
+/* The record is its version, history, epoch in milliseconds, and more. */
+static void backdate_world(const nats_rig *nats, double seconds)
+{
+    const char *answer = ask_nats(nats, 0, "$JS.API.STREAM.MSG.GET.conicast-world-snapshots",
+                                  "{\"last_by_subj\": \"conicast.world.snapshots.world\"}");
+    assert_contains(answer, "\"data\":\"");
+    const char *data = strstr(answer, "\"data\":\"") + strlen("\"data\":\"");
+    char record[256] = "", epoch[32];
+    assert_true(lws_b64_decode_string_len(data, (int)strcspn(data, "\""), record, sizeof record) > 0);
+    char *digits = strchr(strchr(record, ' ') + 1, ' ') + 1;
+    memcpy(digits, epoch,
+           (size_t)snprintf(epoch, sizeof epoch, "%.0f", strtod(digits, NULL) - 1000 * seconds));
+    ask_nats(nats, 0, "conicast.world.snapshots.world", record);
+}
+
 static void a_replica_without_a_token_follows_and_keeps_the_worlds_time(void **state)
 {
     (void)state;
@@ -77,7 +91,10 @@ static void a_replica_without_a_token_follows_and_keeps_the_worlds_time(void **s
         "nodes: [{name: head, sphere: {radius: 1}}]\n");
     nats_rig nats = start_nats(1);
     program replicas[2] = {start_replica(&nats, "world.yaml", NULL)};
-    usleep(500000);
+    stop_server(&replicas[0], SIGINT);
+    backdate_world(&nats, year_seconds);
+    replicas[0] = start_replica(&nats, "world.yaml", NULL);
+    usleep(200000);
     replicas[1] = start_program(
         WORDS(conicast_path, "serve", "world.yaml", "--listen=127.0.0.1:0", "--workers=1", nats.option));
     await_url(&replicas[1]);
@@ -94,7 +111,8 @@ static void a_replica_without_a_token_follows_and_keeps_the_worlds_time(void **s
         seconds[i] = update.time;
         close(peer);
     }
-    assert_true(seconds[0] > 0.5 && seconds[1] > seconds[0] - 0.05 && seconds[2] > seconds[1] - 0.05);
+    assert_true(seconds[0] > year_seconds + 0.2 && seconds[0] < year_seconds + 600 &&
+                seconds[1] > seconds[0] - 0.05 && seconds[2] > seconds[1] - 0.05);
     stop_all(replicas, 2, &nats);
 }
 
