@@ -222,6 +222,16 @@ static cc_answer fetch_line(cc_archive *archive, label subject, uint64_t *const 
     return answer;
 }
 
+/* With a `first_kept` of 0 or 1, NATS removes all that have the subjects. A failure only wastes room. */
+static void trim(cc_archive *archive, const char *shelf, const char *subjects, uint64_t first_kept)
+{
+    jsOptions options;
+    jsOptions_Init(&options);
+    options.Stream.Purge.Subject = subjects;
+    options.Stream.Purge.Sequence = first_kept;
+    js_PurgeStream(archive->stream, stream_of(archive, shelf).text, &options, NULL);
+}
+
 cc_answer cc_archive_read_record(cc_archive *archive, cc_record *record)
 {
     label rest = {""};
@@ -242,7 +252,10 @@ cc_answer cc_archive_create_record(cc_archive *archive, const cc_record *record)
     char line[256];
     snprintf(line, sizeof line, "%" PRIu64 " %" PRIu64 " %" PRIu64 " %s %s", record->version, record->history,
              record->epoch_ms, record->fingerprint.text, record->file_name);
-    return store_line(archive, subject_of(archive, snapshots, "world"), line, 0);
+    cc_answer answer = store_line(archive, subject_of(archive, snapshots, "world"), line, 0);
+    if (answer == CC_ANSWER_NO)
+        trim(archive, snapshots, subject_of(archive, snapshots, "%" PRIu64 ".*", record->history).text, 0);
+    return answer;
 }
 
 cc_answer cc_archive_store_edit(cc_archive *archive, const char *id, const cc_bytes *entry)
@@ -281,17 +294,6 @@ cc_answer cc_archive_read_snapshot(cc_archive *archive, const cc_snapshot_head *
     return answer;
 }
 
-/* If it fails, the next one does its work. */
-static void trim(cc_archive *archive, const char *shelf, const char *subjects, uint64_t first_kept)
-{
-    jsOptions options;
-    jsOptions_Init(&options);
-    options.Stream.Purge.Subject = subjects;
-    options.Stream.Purge.Sequence = first_kept;
-    if (first_kept > 1) /* NATS takes anything less to mean all */
-        js_PurgeStream(archive->stream, stream_of(archive, shelf).text, &options, NULL);
-}
-
 /* The head goes last, and only if no other has come since `previous`. So whoever writes a head may remove all
  * that is older than its own first chunk: any snapshot begun before that can no longer succeed. */
 cc_answer cc_archive_write_snapshot(cc_archive *archive, const cc_snapshot_head *previous, cc_mark mark,
@@ -316,10 +318,11 @@ cc_answer cc_archive_write_snapshot(cc_archive *archive, const cc_snapshot_head 
     snprintf(line, sizeof line, "%" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64, mark.sequence, mark.stamp_ns,
              head.id, head.chunk_count);
     cc_answer answer = store_line(archive, head_subject(archive), line, previous->revision);
-    if (answer == CC_ANSWER_YES && previous->revision) {
+    uint64_t first_kept = first_chunk ? first_chunk : previous->revision;
+    if (answer == CC_ANSWER_YES && previous->revision && first_kept > 1)
         trim(archive, snapshots, subject_of(archive, snapshots, "%" PRIu64 ".*", archive->history).text,
-             first_chunk ? first_chunk : previous->revision);
+             first_kept);
+    if (answer == CC_ANSWER_YES && previous->mark.sequence > 1)
         trim(archive, edits, NULL, previous->mark.sequence);
-    }
     return answer;
 }

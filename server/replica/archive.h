@@ -58,6 +58,7 @@ size_t cc_archive_most_bytes(cc_archive *archive);
 cc_answer cc_archive_open(cc_archive *archive, cc_mark *last);
 
 cc_answer cc_archive_read_record(cc_archive *archive, cc_record *record);
+/* If another has come first, it removes the snapshot of this one's history. */
 cc_answer cc_archive_create_record(cc_archive *archive, const cc_record *record);
 
 /* Storing the same `id` again within two minutes adds nothing. */

@@ -72,7 +72,7 @@ static void put_back(cc_proposer *self, proposal *taken, cc_answer answer)
     } else {
         free(taken->entry.items);
     }
-    self->trouble = answer == CC_ANSWER_YES ? (cc_error){0} : self->archive.trouble;
+    self->trouble = answer == CC_ANSWER_YES || taken->exceeded_bytes ? (cc_error){0} : self->archive.trouble;
     uv_mutex_unlock(&self->bell.lock);
 }
 
@@ -81,18 +81,17 @@ static void send_all(void *argument)
     cc_proposer *self = argument;
     while (!self->bell.is_closing) {
         size_t most_bytes = cc_archive_most_bytes(&self->archive);
-        proposal taken = take_next(self);
+        proposal taken = most_bytes ? take_next(self) : (proposal){0};
         if (!taken.request) {
-            cc_bell_wait(&self->bell, IDLE_MS);
+            cc_bell_wait(&self->bell, most_bytes ? IDLE_MS : RETRY_MS);
             continue;
         }
         char id[64];
         snprintf(id, sizeof id, "%" PRIx32 "-%" PRIx64, cc_bus_replica_id(self->archive.bus), taken.request);
         self->archive.history = taken.history;
         taken.exceeded_bytes = taken.entry.count > most_bytes ? most_bytes : 0;
-        cc_answer answer = taken.entry.count > most_bytes
-                               ? CC_ANSWER_FAILED
-                               : cc_archive_store_edit(&self->archive, id, &taken.entry);
+        cc_answer answer =
+            taken.exceeded_bytes ? CC_ANSWER_FAILED : cc_archive_store_edit(&self->archive, id, &taken.entry);
         put_back(self, &taken, answer);
         if (answer == CC_ANSWER_YES) {
             cc_bell_ring(self->stored);
@@ -114,10 +113,11 @@ static void answer(cc_proposer *self, proposal *ended, const cc_verdict *verdict
 static cc_verdict failure_of(const cc_proposer *self, const proposal *ended)
 {
     cc_verdict verdict = {.delivery = ended->exceeded_bytes ? CC_DELIVERY_TOO_LARGE : CC_DELIVERY_FAILED};
-    const char *cause = self->bell.is_closing    ? "the server is stopping"
-                        : ended->is_stored       ? "this replica is behind"
-                        : *self->trouble.message ? self->trouble.message
-                                                 : "NATS does not answer";
+    const char *cause = self->bell.is_closing                     ? "the server is stopping"
+                        : !cc_bus_is_connected(self->archive.bus) ? "there is no connection to NATS"
+                        : ended->is_stored                        ? "this replica is behind"
+                        : *self->trouble.message                  ? self->trouble.message
+                                                                  : "NATS does not answer";
     if (ended->exceeded_bytes)
         cc_fail(&verdict.error, "the body is too large: NATS's max_payload leaves %zu bytes for an edit",
                 ended->exceeded_bytes);

@@ -20,7 +20,7 @@ static void killing_the_leader_loses_no_acknowledged_edit(void **state)
     (void)state;
     enum { EDITS = 120, PEERS = 8 };
     write_text("world.yaml", yard);
-    nats_rig nats = start_nats(3);
+    nats_rig nats = start_limited_nats(3, 1);
     program replicas[3] = {launch_replica(&nats, "world.yaml", NULL),
                            launch_replica(&nats, "world.yaml", NULL)};
     await_url(&replicas[0]);
@@ -62,7 +62,7 @@ static void viewing_goes_on_while_edits_are_refused(void **state)
 {
     (void)state;
     write_text("world.yaml", yard);
-    nats_rig nats[] = {start_nats(1), start_nats(1)};
+    nats_rig nats[] = {start_limited_nats(1, 1), start_nats(1)};
     program replicas[] = {start_replica(&nats[0], "world.yaml", NULL),
                           start_replica(&nats[1], "world.yaml", NULL)};
     assert_contains(put_large(&replicas[0], "nodes/large", 1 << 20, 413), "max_payload");

@@ -40,9 +40,10 @@ void start_nats_node(nats_rig *rig, int node)
                  "cluster {name: rig, listen: '127.0.0.1:%d', routes: ['nats://127.0.0.1:%d', "
                  "'nats://127.0.0.1:%d', 'nats://127.0.0.1:%d']}\n",
                  rig->route_ports[node], rig->route_ports[0], rig->route_ports[1], rig->route_ports[2]);
-    snprintf(text, sizeof text,
-             "server_name: n%d\nlisten: '127.0.0.1:%d'\nmax_payload: 8MB\njetstream {store_dir: '%s/%d'}\n%s",
-             node, rig->ports[node], rig->folder, node, cluster);
+    snprintf(
+        text, sizeof text,
+        "server_name: n%d\nlisten: '127.0.0.1:%d'\nmax_payload: %dMB\njetstream {store_dir: '%s/%d'}\n%s",
+        node, rig->ports[node], rig->payload_mb, rig->folder, node, cluster);
     snprintf(path, sizeof path, "%s/%d.conf", rig->folder, node);
     write_text(path, text);
     rig->nodes[node] = start_nats_with(path);
@@ -50,7 +51,12 @@ void start_nats_node(nats_rig *rig, int node)
 
 nats_rig start_nats(int node_count)
 {
-    nats_rig rig = {node_count, .folder = "nats-XXXXXX"};
+    return start_limited_nats(node_count, 8);
+}
+
+nats_rig start_limited_nats(int node_count, int payload_mb)
+{
+    nats_rig rig = {node_count, .payload_mb = payload_mb, .folder = "nats-XXXXXX"};
     assert_non_null(mkdtemp(rig.folder));
     for (int i = 0; i < node_count; i++) {
         rig.ports[i] = unused_port();

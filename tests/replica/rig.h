@@ -10,6 +10,7 @@ typedef struct nats_rig {
     int node_count;
     program nodes[MOST_NATS_NODES];
     int ports[MOST_NATS_NODES], route_ports[MOST_NATS_NODES];
+    int payload_mb;
     char folder[32];
     char urls[128], option[160]; /* the second is --nats=URLS */
 } nats_rig;
@@ -19,6 +20,7 @@ int unused_port(void);
 
 /* Starts one node or three, with JetStream and an empty store, and waits until each listens. */
 nats_rig start_nats(int node_count);
+nats_rig start_limited_nats(int node_count, int payload_mb); /* its max_payload, which is otherwise 8 */
 void kill_nats_node(nats_rig *rig, int node);
 void start_nats_node(nats_rig *rig, int node); /* on its old port and store */
 void stop_nats(nats_rig *rig);
