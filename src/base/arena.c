@@ -4,7 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BLOCK_BYTES = 1 << 16, ALIGNMENT = 8 };
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+enum { BLOCK_BYTES = 0 }; /* a block for each piece, so that the sanitizer sees where it ends */
+#else
+enum { BLOCK_BYTES = 1 << 16 };
+#endif
+enum { ALIGNMENT = 8 };
 
 struct cc_arena_block {
     struct cc_arena_block *older;

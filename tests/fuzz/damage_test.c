@@ -1,0 +1,199 @@
+/* Every example, in each of its forms, and a small file of each other format: cut short, and short of memory.
+ * With the argument "all" it tries every length and every allocation. */
+#include <glob.h>
+#include <limits.h>
+#include <zlib.h>
+
+#include "formats/world_write.h"
+#include "formats/worlds.h"
+#include "trace/render.h"
+
+static size_t most_cuts = 40, most_failures = 200, work_bytes = 500000; /* for each file */
+
+static size_t allocations, failing; /* the first is 1, so 0 fails none */
+
+static bool is_granted(void)
+{
+    return ++allocations != failing;
+}
+
+/* The linker sends the engine's calls here. NOLINTBEGIN(bugprone-reserved-identifier) */
+#define FALLIBLE(type, name, parameters, arguments)           \
+    __typeof__(name) __real_##name, __wrap_##name;            \
+    type *__wrap_##name parameters                            \
+    {                                                         \
+        return is_granted() ? __real_##name arguments : NULL; \
+    }
+FALLIBLE(void, malloc, (size_t size), (size))
+FALLIBLE(void, calloc, (size_t count, size_t size), (count, size))
+FALLIBLE(void, realloc, (void *old, size_t size), (old, size))
+FALLIBLE(void, aligned_alloc, (size_t alignment, size_t size), (alignment, size))
+/* Any piece may be the one that needs a new block. */
+FALLIBLE(void, cc_arena_alloc, (cc_arena * arena, size_t count, size_t size), (arena, count, size))
+FALLIBLE(void, cc_arena_copy, (cc_arena * arena, const void *from, size_t count, size_t size),
+         (arena, from, count, size))
+FALLIBLE(char, cc_arena_text, (cc_arena * arena, const char *text, size_t length), (arena, text, length))
+/* NOLINTEND(bugprone-reserved-identifier) */
+
+enum { SIDE = 8 };
+
+typedef struct result {
+    cc_error error;
+    uint64_t shape_count;
+    uint8_t picture[SIDE * SIDE * 3];
+} result;
+
+static bool draw(const cc_scene *scene, result *out)
+{
+    const cc_scene_facts *facts = cc_scene_facts_of(scene);
+    const cc_lens lens = cc_lens_of(&facts->camera, SIDE, SIDE);
+    out->shape_count = facts->shape_count;
+    cc_tracer *tracer = cc_tracer_create();
+    bool ok = tracer && cc_render_tile(tracer, scene, &lens, 0, out->picture, &(cc_tile_totals){0});
+    cc_tracer_free(tracer);
+    return ok || cc_fail_memory(&out->error);
+}
+
+/* Returns the world if it was also built and drawn. */
+static cc_world *show(cc_world *world, result *out)
+{
+    cc_scene *scene = world ? cc_scene_build(world, &out->error) : NULL;
+    bool ok = scene && draw(scene, out);
+    cc_scene_free(scene);
+    if (!ok)
+        cc_world_free(world);
+    return ok ? world : NULL;
+}
+
+/* A checksum of all that it holds. Takes it over. */
+static unsigned long sum_of(cc_world *world)
+{
+    cc_error error;
+    cc_document document = {.error = &error};
+    cc_bytes json = {0};
+    assert_true(cc_world_write(world, &document) && cc_json_write(document.values.items, &json, &error));
+    unsigned long sum = crc32(0, (const Bytef *)json.items, json.count);
+    free(json.items);
+    cc_document_free(&document);
+    cc_world_free(world);
+    return sum;
+}
+
+static size_t stride_for(size_t count, size_t most, size_t file_bytes)
+{
+    size_t affordable = work_bytes / file_bytes;
+    return count / (most < affordable ? most : affordable + 1) + 1;
+}
+
+static void cut_short(const char *path)
+{
+    cc_bytes whole = read_file(path);
+    /* These say where they end, so no part of one may pass for a world. */
+    bool is_closed = cc_path_ends_in(path, ".json", "") || cc_path_ends_in(path, ".ccw", "") ||
+                     cc_path_ends_in(path, ".gz", "") || cc_path_ends_in(path, ".xml", "");
+    size_t stride = stride_for(whole.count, most_cuts, whole.count);
+    for (size_t size = whole.count - 2; size < whole.count; size -= stride) {
+        char *part = malloc(size ? size : 1); /* so that reading past it is caught */
+        assert_non_null(part);
+        memcpy(part, whole.items, size);
+        result got = {0};
+        cc_world *world = show(cc_world_parse(path, part, size, NULL, &got.error), &got);
+        if (world ? is_closed : !*got.error.message || cc_error_is_memory(&got.error))
+            fail_msg("%s, cut to %zu bytes, gave \"%s\"", path, size, got.error.message);
+        cc_world_free(world);
+        free(part);
+    }
+    free(whole.items);
+}
+
+static void starve(const char *path)
+{
+    struct stat status;
+    assert_int_equal(stat(path, &status), 0);
+    result whole = {0};
+    allocations = 0;
+    cc_world *world = expect_world(show(load_world(path), &whole), &whole.error);
+    size_t count = allocations, refusals = 0;
+    unsigned long sum = sum_of(world);
+    for (size_t turn = 1; turn <= count; turn += stride_for(count, most_failures, status.st_size)) {
+        result got = {0};
+        allocations = 0;
+        failing = turn;
+        world = show(cc_world_load(path, NULL, &got.error), &got);
+        failing = 0;
+        refusals += !world;
+        bool is_right = world ? sum_of(world) == sum && got.shape_count == whole.shape_count &&
+                                    !memcmp(got.picture, whole.picture, sizeof got.picture)
+                              : strstr(got.error.message, "out of memory") != NULL;
+        if (!is_right)
+            fail_msg("%s, without allocation %zu of %zu, gave \"%s\"", path, turn, count, got.error.message);
+    }
+    assert_true(refusals > 0);
+}
+
+static void in_each_form(const char *path, void (*try)(const char *path))
+{
+    static const char *const forms[] = {".json", ".ccw"};
+    cc_world *world = load_world(path);
+    for (size_t i = 0; i < sizeof forms / sizeof *forms; i++) {
+        char copy[PATH_MAX];
+        snprintf(copy, sizeof copy, "%s%s", strrchr(path, '/') + 1, forms[i]);
+        assert_true(cc_world_save(world, copy, &(cc_error){0}));
+        try(copy);
+    }
+    cc_world_free(world);
+}
+
+static void for_each(const char *pattern, bool has_forms, void (*try)(const char *path))
+{
+    glob_t found;
+    assert_int_equal(glob(pattern, GLOB_BRACE, NULL, &found), 0);
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        try(found.gl_pathv[i]);
+        if (has_forms)
+            in_each_form(found.gl_pathv[i], try);
+    }
+    globfree(&found);
+}
+
+#define EXAMPLES SOURCE_DIR "/examples/*.*"
+#define SEEDS SOURCE_DIR "/tests/fuzz/seeds/"
+#define FIXTURES SEEDS "{{nff,pdb,mmcif,openmc,openscad}/*,world/{c,s}*,packed/*.ccw}"
+
+TEST(a_file_that_is_cut_short_is_refused_or_shown)
+{
+    for_each(EXAMPLES, true, cut_short);
+    for_each(FIXTURES, false, cut_short);
+}
+
+TEST(a_failed_allocation_gives_a_clear_error_or_the_whole_world)
+{
+    for_each(EXAMPLES, true, starve);
+    for_each(FIXTURES, false, starve);
+}
+
+TEST(so_does_one_in_an_included_file)
+{
+    FILE *file = fopen("includer.yaml", "w");
+    assert_non_null(file);
+    fputs("parts:\n"
+          "  a: {include: '" SEEDS "world/clips.yaml'}\n"
+          "  b: {include: '" SEEDS "pdb/assembly.pdb', molecule: {style: ball-and-stick, color: chain}}\n"
+          "  c: {include: '" SEEDS "openmc/lattices.xml'}\n"
+          "nodes: [{use: a}, {use: b}, {use: c}]\n",
+          file);
+    fclose(file);
+    starve("includer.yaml");
+}
+
+int main(int count, char **words)
+{
+    if (count > 1 && !strcmp(words[1], "all"))
+        most_cuts = most_failures = work_bytes = SIZE_MAX / 2;
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_file_that_is_cut_short_is_refused_or_shown),
+        cmocka_unit_test(a_failed_allocation_gives_a_clear_error_or_the_whole_world),
+        cmocka_unit_test(so_does_one_in_an_included_file),
+    };
+    return cmocka_run_group_tests(tests, enter_scratch_folder, remove_scratch_folder);
+}
