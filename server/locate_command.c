@@ -5,6 +5,7 @@
 #include "console.h"
 #include "formats/points.h"
 #include "moment.h"
+#include "universe/branch.h"
 #include "world/names.h"
 #include "world/survey.h"
 
@@ -71,7 +72,8 @@ int cc_command_locate(int count, char **arguments)
         return cc_console_report(path, &error);
     const cc_point_question question = {
         {[CELL] = "cell", [MATERIAL] = "material"}, locate, &(locator){.scene = scene}};
-    bool ok = cc_points_answer(stdin, stdout, &question, &error);
+    bool ok = cc_points_answer(stdin, stdout, &question, &error) &&
+              (!cc_branch_shortfalls() || cc_fail_memory(&error));
     cc_scene_free(scene);
     if (!ok)
         return cc_console_report("standard input", &error);

@@ -31,9 +31,10 @@ static uint32_t paint_branch_side(cc_painter *painter, const void *context, cc_p
                                   bool is_inside)
 {
     const walk *at = context;
-    return paint_branch(
-        painter, &(walk){at->universe, at->setting, cc_branch_side(at->universe, at->branch, is_inside)},
-        polygon);
+    uint64_t shortfalls = cc_branch_shortfalls();
+    const cc_branch *side = cc_branch_side(at->universe, at->branch, is_inside);
+    cc_painter_check(painter, cc_branch_shortfalls() == shortfalls);
+    return paint_branch(painter, &(walk){at->universe, at->setting, side}, polygon);
 }
 
 static uint32_t paint_branch(cc_painter *painter, const walk *at, cc_polygon polygon)

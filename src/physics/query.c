@@ -3,6 +3,7 @@
 #include "physics/neighbours.h"
 #include "physics/sweep.h"
 #include "trace/pick.h"
+#include "universe/branch.h"
 
 /* At least cc_pair_tolerance(), as a share of the diagonal of any box around the smaller. */
 static const double default_share = 2e-6;
@@ -193,6 +194,7 @@ bool cc_query_ask(cc_asker *asker, const cc_query *query, const cc_scene *thing,
         !check_vector("motion", query->motion, error) || !check_vector("axis", query->axis, error) ||
         !begin(asker, query->tolerance, error))
         return false;
+    uint64_t shortfalls = cc_branch_shortfalls();
     switch (query->kind) {
     case CC_QUERY_RAY:
         return cast_ray(asker, query, thing, reply, error);
@@ -213,7 +215,7 @@ bool cc_query_ask(cc_asker *asker, const cc_query *query, const cc_scene *thing,
     default:
         ask_of_pair(asker, query, thing, other, reply);
     }
-    return end(asker, error);
+    return end(asker, error) && (cc_branch_shortfalls() == shortfalls || cc_fail_memory(error));
 }
 
 static uint64_t key_of(uint32_t first, uint32_t second)

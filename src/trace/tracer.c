@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "trace/kernel.h"
+#include "universe/branch.h"
 
 /* Below this angle between rays, a float's depth is coarser than the rays are apart. */
 static const double telescopic_radians = 1e-5;
@@ -118,11 +119,13 @@ const cc_block *cc_trace_block(cc_tracer *tracer, const cc_scene *scene, const c
     block->grid = *grid;
     block->unit = unit_of(scene, lens);
     block->base = 0;
+    uint64_t shortfalls = cc_branch_shortfalls();
     double depth = 0, angle = grid->spacing * lens->pixel;
     /* Through a telescope, each round measures nearness from the depth that the last one found. */
     for (int rounds = angle > telescopic_radians ? 1 : angle > telescopic_radians * 1e-5 ? 2 : 3;;) {
         double first_depth;
-        if (!tracer->kernel->trace(block, tracer->scratch, scene, lens, &first_depth))
+        if (!tracer->kernel->trace(block, tracer->scratch, scene, lens, &first_depth) ||
+            cc_branch_shortfalls() != shortfalls)
             return NULL;
         if (--rounds == 0 || !((depth = least_depth_of_block(tracer, depth > 0 ? depth : first_depth)) > 0))
             return block;

@@ -231,6 +231,13 @@ static cc_branch *settle(const cc_universe *universe, tree *t)
     return branch;
 }
 
+static _Thread_local uint64_t shortfalls;
+
+uint64_t cc_branch_shortfalls(void)
+{
+    return shortfalls;
+}
+
 const cc_branch *cc_branch_grow(const cc_universe *universe, const cc_branch *branch, bool is_inside)
 {
     static const cc_branch barren = {.cell = CC_NONE, .second = CC_NONE};
@@ -248,6 +255,7 @@ const cc_branch *cc_branch_grow(const cc_universe *universe, const cc_branch *br
         }
     }
     pthread_mutex_unlock(&t->lock);
+    shortfalls += !side;
     return side ? side : &barren;
 }
 

@@ -26,6 +26,10 @@ void cc_tree_fell(cc_universe *universe); /* frees it; accepts a universe withou
 
 const cc_branch *cc_branch_grow(const cc_universe *universe, const cc_branch *branch, bool is_inside);
 
+/* How often this thread has found no memory for a branch. Work during which it rises has missed some cells.
+ */
+uint64_t cc_branch_shortfalls(void);
+
 /* Safe on any thread. Never NULL: when memory runs out the branch has no cell, until it is asked for again.
  */
 static inline const cc_branch *cc_branch_side(const cc_universe *universe, const cc_branch *branch,
