@@ -1,8 +1,9 @@
 add_library(fuzz_targets STATIC files.c messages.c requests.c scratch.c targets.c)
 target_include_directories(fuzz_targets PUBLIC ${PROJECT_SOURCE_DIR}/tests)
-target_link_options(fuzz_targets INTERFACE LINKER:--wrap=stat,--wrap=access,--wrap=fopen)
+target_link_options(fuzz_targets INTERFACE LINKER:--wrap=stat,--wrap=access,--wrap=fopen,--wrap=cc_effort_of)
 
 option(CONICAST_FUZZ "Build conicast-fuzz, which needs clang" OFF)
+target_compile_definitions(fuzz_targets PRIVATE FUZZ_EFFORT_SHARE=$<IF:$<BOOL:${CONICAST_FUZZ}>,0.01,1>)
 if(NOT CONICAST_FUZZ)
     target_link_libraries(fuzz_targets PUBLIC conicast_server conicast_client ZLIB::ZLIB)
     conicast_add_tests(conicast_engine ZLIB::ZLIB)
@@ -43,7 +44,7 @@ target_link_libraries(fuzz_reached PUBLIC m Threads::Threads ZLIB::ZLIB PkgConfi
                       PkgConfig::msgpack PkgConfig::cglm PkgConfig::uv)
 target_link_libraries(fuzz_targets PUBLIC fuzz_reached)
 
-add_executable(conicast-fuzz main.c)
+add_executable(conicast-fuzz main.c mutator.c)
 target_link_libraries(conicast-fuzz PRIVATE fuzz_targets)
 target_link_options(conicast-fuzz PRIVATE -fsanitize=fuzzer
                     LINKER:--defsym=cc_kernel_avx2=cc_kernel_baseline,--defsym=cc_kernel_avx512=cc_kernel_baseline)

@@ -57,6 +57,8 @@ static bool draw(const cc_scene *scene, result *out)
 /* Returns the world if it was also built and drawn. */
 static cc_world *show(cc_world *world, result *out)
 {
+    if (world)
+        out->error = (cc_error){0};
     cc_scene *scene = world ? cc_scene_build(world, &out->error) : NULL;
     bool ok = scene && draw(scene, out);
     cc_scene_free(scene);
@@ -126,7 +128,8 @@ static void starve(const char *path)
                                     !memcmp(got.picture, whole.picture, sizeof got.picture)
                               : strstr(got.error.message, "out of memory") != NULL;
         if (!is_right)
-            fail_msg("%s, without allocation %zu of %zu, gave \"%s\"", path, turn, count, got.error.message);
+            fail_msg("%s, without allocation %zu of %zu, gave \"%s\"", path, turn, count,
+                     world ? "another world or picture" : got.error.message);
     }
     assert_true(refusals > 0);
 }

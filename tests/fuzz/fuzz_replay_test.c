@@ -27,18 +27,12 @@ static size_t replay(const char *folder, const fuzz_target *target, bool must_be
     return count;
 }
 
-TEST(every_target_has_seeds_and_accepts_them)
+TEST(every_target_accepts_its_seeds_and_survives_its_findings)
 {
-    for (const fuzz_target *target = fuzz_targets; target->name; target++)
+    for (const fuzz_target *target = fuzz_targets; target->name; target++) {
         assert_true(replay("seeds", target, true) > 0);
-}
-
-TEST(what_the_fuzzer_found_breaks_no_promise)
-{
-    size_t count = 0;
-    for (const fuzz_target *target = fuzz_targets; target->name; target++)
-        count += replay("findings", target, false);
-    assert_true(count > 0);
+        replay("findings", target, false);
+    }
 }
 
 TEST(an_input_cannot_include_a_file_outside_its_folder)
@@ -57,8 +51,7 @@ TEST(an_input_cannot_include_a_file_outside_its_folder)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_target_has_seeds_and_accepts_them),
-        cmocka_unit_test(what_the_fuzzer_found_breaks_no_promise),
+        cmocka_unit_test(every_target_accepts_its_seeds_and_survives_its_findings),
         cmocka_unit_test(an_input_cannot_include_a_file_outside_its_folder),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

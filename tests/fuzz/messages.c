@@ -102,7 +102,7 @@ static cc_text update_around(cc_text batch, uint64_t number)
     cc_wire_buffer_append(&stored, (uint8_t[]){1, size, size >> 8, ~size, ~size >> 8}, 5);
     cc_wire_buffer_append(&stored, batch.start, size);
     const cc_wire_message message = {CC_WIRE_UPDATE,
-                                     .update = {number, .batch = stored.bytes, .batch_bytes = stored.size,
+                                     .update = {number, 1, .batch = stored.bytes, .batch_bytes = stored.size,
                                                 .clock = {.has_seconds = true, .seconds = (double)number}}};
     fuzz_require(cc_wire_encode(&message, &out));
     return (cc_text){(char *)out.bytes, (char *)out.bytes + out.size};

@@ -7,6 +7,16 @@
 #include "live/live.h"
 #include "question.h"
 
+/* A server allows a query a second, which would leave the fuzzer few turns.
+ * NOLINTBEGIN(bugprone-reserved-identifier) */
+__typeof__(cc_effort_of) __real_cc_effort_of, __wrap_cc_effort_of;
+
+cc_effort __wrap_cc_effort_of(double seconds)
+{
+    return __real_cc_effort_of(FUZZ_EFFORT_SHARE * seconds);
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
+
 typedef struct desk {
     cc_live *live;
     cc_scene *snapshot;
@@ -42,7 +52,7 @@ static bool serve(desk *at, char *line, cc_text body, cc_bytes *answer, cc_error
 
 bool fuzz_api(cc_text input)
 {
-    enum { MOST_REQUESTS = 6 }; /* since a query may take a second */
+    enum { MOST_REQUESTS = 6 };
     cc_error error;
     uint64_t next_leaf = 0;
     desk at = {.live = cc_live_create(fuzz_yard(), &next_leaf, &error)};
