@@ -1,49 +1,80 @@
 #include "client/load/csv.h"
 
 #include <errno.h>
-#include <stdio.h>
+#include <fcntl.h>
+#include <iconv.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
-enum { MAX_FILE_BYTES = 1 << 30 };
+enum { MAX_FILE_BYTES = 256 << 20 };
+
+/* NULL, or what went wrong. */
+static const char *read_all(int file, cc_wire_buffer *text)
+{
+    struct stat status;
+    if (fstat(file, &status) != 0 || fcntl(file, F_SETFL, 0) != 0)
+        return strerror(errno);
+    if (!S_ISREG(status.st_mode) && !S_ISFIFO(status.st_mode))
+        return S_ISDIR(status.st_mode) ? "it is a folder, not a file" : "it is a device, not a file";
+    char chunk[1 << 14];
+    while (status.st_size <= MAX_FILE_BYTES && text->size <= MAX_FILE_BYTES) {
+        ssize_t size = read(file, chunk, sizeof chunk);
+        if (size == 0)
+            return S_ISFIFO(status.st_mode) && !text->size ? "it is a pipe, and nothing writes to it" : NULL;
+        if (size < 0 && errno != EINTR)
+            return strerror(errno);
+        if (size > 0 && !cc_wire_buffer_append(text, chunk, size))
+            return "out of memory";
+    }
+    return "the file is larger than the limit of 256 MiB";
+}
 
 bool cc_csv_load(const char *file_name, cc_wire_buffer *text, cc_wire_error *error)
 {
-    FILE *file = fopen(file_name, "rb");
-    if (!file)
-        return cc_wire_fail(error, "%s: %s", file_name, strerror(errno));
-    char chunk[1 << 14];
-    int problem = 0;
-    while (!problem && !feof(file)) {
-        size_t size = fread(chunk, 1, sizeof chunk, file);
-        if (ferror(file))
-            problem = errno ? errno : EIO;
-        else if (!cc_wire_buffer_append(text, chunk, size))
-            problem = ENOMEM;
-        else if (text->size > MAX_FILE_BYTES)
-            problem = EFBIG;
-    }
-    fclose(file);
-    return !problem || cc_wire_fail(error, "%s: %s", file_name, strerror(problem));
+    int file =
+        open(file_name, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC); /* a pipe may never get a writer */
+    const char *problem = file < 0 ? strerror(errno) : read_all(file, text);
+    if (file >= 0)
+        close(file);
+    return !problem || cc_wire_fail(error, "%s: %s", file_name, problem);
 }
 
-static bool starts_with(const cc_wire_buffer *text, const char *mark)
+static bool starts_with(const cc_wire_buffer *text, const char *mark, size_t size)
 {
-    return text->size >= strlen(mark) && memcmp(text->bytes, mark, strlen(mark)) == 0;
+    return text->size >= size && memcmp(text->bytes, mark, size) == 0;
 }
 
-cc_csv cc_csv_open(cc_wire_buffer *text)
+static bool convert(cc_wire_buffer *text, const char *encoding, cc_wire_error *error)
 {
-    size_t is_big_endian = starts_with(text, "\xfe\xff");
-    if (is_big_endian || starts_with(text, "\xff\xfe")) {
-        text->size = text->size / 2 - 1;
-        for (size_t i = 0; i < text->size; i++) {
-            const uint8_t *unit = &text->bytes[2 * i + 2];
-            text->bytes[i] =
-                unit[1 - is_big_endian] || unit[is_big_endian] > 0x7f ? '?' : unit[is_big_endian];
-        }
-    }
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1)
+        return cc_wire_fail(error, "cannot read %s here: %s", encoding, strerror(errno));
+    size_t in_left = text->size, out_left = text->size / 2 * 3;
+    char *in = (char *)text->bytes, *plain = malloc(out_left), *out = plain;
+    bool is_damaged = plain && iconv(converter, &in, &in_left, &out, &out_left) == (size_t)-1;
+    iconv_close(converter);
+    text->size = 0;
+    bool has_room = plain && cc_wire_buffer_append(text, plain, out - plain);
+    free(plain);
+    if (is_damaged)
+        return cc_wire_fail(error, "the %s text is damaged or cut short", encoding);
+    return has_room || cc_wire_fail(error, "out of memory");
+}
+
+bool cc_csv_open(cc_csv *csv, cc_wire_buffer *text, cc_wire_error *error)
+{
+    const char *encoding = starts_with(text, "\xff\xfe\0\0", 4) || starts_with(text, "\0\0\xfe\xff", 4)
+                               ? "UTF-32"
+                           : starts_with(text, "\xff\xfe", 2) || starts_with(text, "\xfe\xff", 2) ? "UTF-16"
+                                                                                                  : NULL;
+    if (encoding && !convert(text, encoding, error))
+        return false;
     const char *start = text->bytes ? (const char *)text->bytes : "";
-    return (cc_csv){start + (starts_with(text, "\xef\xbb\xbf") ? 3 : 0), start + text->size, 1, ','};
+    *csv = (cc_csv){start + (starts_with(text, "\xef\xbb\xbf", 3) ? 3 : 0), start + text->size, 1, ','};
+    return text->size < 2 || !start[0] == !start[1] ||
+           cc_wire_fail(error, "this looks like UTF-16 with no byte order mark; save the file as UTF-8");
 }
 
 /* Spaces, tabs, quotes and the no-break space. Returns how many bytes of one start at `at`. */
@@ -78,7 +109,7 @@ bool cc_csv_field(cc_csv *csv, cc_wire_text *field)
         if (!is_quoted && (letter == csv->separator || letter == '\n' || letter == '\r'))
             break;
         is_quoted ^= has_quotes && letter == '"';
-        csv->line += letter == '\n';
+        csv->line += letter == '\n' || (letter == '\r' && (csv->at + 1 == csv->end || csv->at[1] != '\n'));
     }
     *field = trimmed(start, csv->at);
     if (csv->at == csv->end)

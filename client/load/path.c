@@ -90,13 +90,13 @@ static bool find_header(reader *r)
     return !r->header.repeated || cc_wire_fail(&r->cause, "the header has \"%s\" twice", r->header.repeated);
 }
 
-/* Spreadsheets that separate with semicolons write decimal commas. A file that has both marks could be
+/* Spreadsheets that do not separate with commas may write decimal commas. A file that has both marks could be
  * grouping thousands with either, so it is refused. */
 static bool read_number(reader *r, cc_wire_text field, const char *name, double *number)
 {
     char text[400];
     snprintf(text, sizeof text, "%.*s", field.size, field.bytes);
-    char *mark = strpbrk(text, r->csv.separator == ';' ? ".," : ".");
+    char *mark = strpbrk(text, r->csv.separator == ',' ? "." : ".,");
     if (mark && r->decimal_mark && *mark != r->decimal_mark)
         return cc_wire_fail(&r->cause,
                             "%s is \"%.*s\", but earlier numbers have \"%c\" as their decimal mark", name,
@@ -160,16 +160,17 @@ static bool read_row(reader *r, cc_path *path)
     if (is_comment || last_filled == 0)
         return true;
     if (last_filled > r->header.width)
-        return cc_wire_fail(&r->cause, "the row has %zu fields, but the header has %zu", last_filled,
-                            r->header.width);
+        return cc_wire_fail(
+            &r->cause, "the row has %zu fields, but the header has %zu%s", last_filled, r->header.width,
+            r->csv.separator == ',' ? "; decimal commas need semicolons between the fields" : "");
     return add_key(r, path, fields);
 }
 
 bool cc_path_parse(cc_path *path, const char *name, cc_wire_buffer *text, cc_wire_error *error)
 {
     *path = (cc_path){0};
-    reader r = {.csv = cc_csv_open(text), .line = 1};
-    bool is_valid = find_header(&r);
+    reader r = {.line = 1};
+    bool is_valid = cc_csv_open(&r.csv, text, &r.cause) && find_header(&r);
     while (is_valid && r.csv.at < r.csv.end)
         is_valid = read_row(&r, path);
     if (is_valid && path->keys.size == 0)

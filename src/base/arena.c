@@ -55,6 +55,14 @@ char *cc_arena_text(cc_arena *arena, const char *text, size_t length)
     return copy;
 }
 
+size_t cc_arena_bytes(const cc_arena *arena)
+{
+    size_t used = 0;
+    for (const struct cc_arena_block *block = arena->newest; block; block = block->older)
+        used += block->used;
+    return used;
+}
+
 void cc_arena_clear(cc_arena *arena)
 {
     struct cc_arena_block *block = arena->newest;

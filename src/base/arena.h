@@ -13,6 +13,9 @@ void *cc_arena_alloc(cc_arena *arena, size_t count, size_t item_bytes); /* zeroe
 void *cc_arena_copy(cc_arena *arena, const void *items, size_t count, size_t item_bytes);
 char *cc_arena_text(cc_arena *arena, const char *text, size_t length); /* adds the terminator */
 
+/* How much has been handed out. */
+size_t cc_arena_bytes(const cc_arena *arena);
+
 /* Takes back every piece, but keeps room for as much again. */
 void cc_arena_clear(cc_arena *arena);
 

@@ -57,17 +57,19 @@ bool cc_bytes_deflate(cc_bytes *out, const void *bytes, size_t size, cc_wrapper 
     return ok || cc_fail_memory(error);
 }
 
-static bool inflate_all(z_stream *stream, cc_bytes *out, cc_error *error)
+/* Sets *size to how much there is. Once that is over `most_kept`, `out` is only scratch. */
+static bool inflate_all(z_stream *stream, cc_bytes *out, size_t most_kept, size_t *size, cc_error *error)
 {
     enum { STEP_BYTES = 1 << 18 };
-    for (;;) {
+    for (*size = 0;;) {
         if (!cc_list_reserve(out, STEP_BYTES))
             return cc_fail_memory(error);
         stream->next_out = (Bytef *)out->items + out->count;
         stream->avail_out = STEP_BYTES;
         int status = inflate(stream, Z_NO_FLUSH);
-        out->count += STEP_BYTES - stream->avail_out;
-        if (!cc_size_check(out->count, error))
+        out->count += *size <= most_kept ? STEP_BYTES - stream->avail_out : 0;
+        *size += STEP_BYTES - stream->avail_out;
+        if (!cc_size_check(*size, error))
             return false;
         if (status == Z_MEM_ERROR)
             return cc_fail_memory(error);
@@ -101,7 +103,17 @@ bool cc_bytes_inflate(cc_bytes *out, const void *bytes, size_t size, cc_error *e
     z_stream stream = {.next_in = bytes, .avail_in = size};
     if (inflateInit2(&stream, MAX_WBITS + EITHER_WRAPPER) != Z_OK)
         return cc_fail_memory(error);
-    bool ok = inflate_all(&stream, out, error);
+    /* Large content is measured before it is kept, so that refusing it takes little memory. */
+    enum { UNMEASURED_BYTES = 1 << 27 };
+    size_t start = out->count, whole;
+    bool ok = inflate_all(&stream, out, UNMEASURED_BYTES, &whole, error);
+    if (whole > out->count - start && (ok || cc_error_is_cut_short(error))) {
+        inflateReset(&stream);
+        stream.next_in = bytes;
+        stream.avail_in = size;
+        out->count = start;
+        ok = inflate_all(&stream, out, CC_MOST_FILE_BYTES, &whole, error);
+    }
     inflateEnd(&stream);
     return ok;
 }

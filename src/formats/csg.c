@@ -15,7 +15,7 @@ typedef struct block {
     cc_csg_site site; /* for its children */
     operation operation;
     uint32_t end;
-    bool has_child;
+    bool has_child, has_shape;       /* in any child */
     size_t first_piece, first_other; /* where its pieces start, and those of the children after the first */
     cc_region *mask;                 /* what is left of a partial turn; NULL for all */
 } block;
@@ -158,7 +158,9 @@ static void cut_pieces(reader *in, const block *open)
 {
     cc_csg_store *store = &in->store;
     cc_region **pieces = in->pieces.items;
-    for (size_t i = open->first_piece; i < open->first_other; i++) {
+    cc_csg_count_pairs(store,
+                       (open->first_other - open->first_piece) * (in->pieces.count - open->first_other));
+    for (size_t i = open->first_piece; i < open->first_other && !store->has_failed; i++) {
         cc_region *others = NULL;
         for (size_t j = open->first_other; pieces[i] && j < in->pieces.count; j++)
             others = cc_region_join(store, CC_REGION_ANY, others,
@@ -172,6 +174,7 @@ static void cut_pieces(reader *in, const block *open)
 
 static void end_child(reader *in, block *open)
 {
+    open->has_shape |= in->pieces.count > open->first_piece;
     if (open->operation != UNITE && !open->has_child) {
         cc_regions_gather(&in->store, &in->pieces, open->first_piece);
         open->first_other = in->pieces.count;
@@ -181,11 +184,24 @@ static void end_child(reader *in, block *open)
     open->has_child = true;
 }
 
+static bool has_pieces(const reader *in, const block *open)
+{
+    for (size_t i = open->first_piece; i < in->pieces.count; i++)
+        if (in->pieces.items[i])
+            return true;
+    return false;
+}
+
 static void end_block(reader *in)
 {
     block *open = &in->blocks.items[--in->blocks.count];
     if (open->operation == SUBTRACT && open->has_child)
         cut_pieces(in, open);
+    if (open->operation != UNITE && open->has_shape && !has_pieces(in, open)) {
+        cc_csg_skip(&open->site, open->operation == SUBTRACT ? "its first child is empty, so nothing is left"
+                                                             : "its children have nothing in common");
+        in->pieces.count = open->first_piece;
+    }
     for (size_t i = open->first_piece; open->mask && i < in->pieces.count; i++)
         in->pieces.items[i] = cc_region_join(&in->store, CC_REGION_ALL, in->pieces.items[i], open->mask);
     if (in->blocks.count)

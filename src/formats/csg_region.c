@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_MADE = 1 << 22, DEEPEST_KEPT = 24, DEEPEST_CULLED = 6 };
+enum { MOST_MADE = 1 << 22, MOST_COMPARED = 1000000000, DEEPEST_KEPT = 24, DEEPEST_CULLED = 6 };
 
 void cc_csg_need_memory(cc_csg_store *store, bool has_room)
 {
@@ -11,12 +11,23 @@ void cc_csg_need_memory(cc_csg_store *store, bool has_room)
         store->has_failed = !cc_fail_memory(store->error);
 }
 
+bool cc_csg_count_pairs(cc_csg_store *store, size_t count)
+{
+    store->compared += count;
+    if (store->compared > MOST_COMPARED && !store->has_failed)
+        store->has_failed =
+            !cc_fail(store->error, "the model is too intricate: the limit is %d pairs of shapes to compare",
+                     MOST_COMPARED);
+    return !store->has_failed;
+}
+
 void *cc_csg_alloc(cc_csg_store *store, cc_arena *arena, size_t count, size_t item_bytes)
 {
     /* Counted in units of about a node, so that sharing cannot make a small file fill the memory. */
     store->made += (count * item_bytes + 255) / 256;
     if (store->made > 2 * (size_t)MOST_MADE && !store->has_failed)
-        store->has_failed = !cc_fail(store->error, "the model is too intricate: it has millions of operands");
+        store->has_failed = !cc_fail(
+            store->error, "the model is too intricate: its operands take more than the limit of 2 GiB");
     void *items = store->has_failed ? NULL : cc_arena_alloc(arena, count, item_bytes);
     cc_csg_need_memory(store, items);
     return items;
@@ -113,6 +124,8 @@ static cc_region *culled(cc_csg_store *store, cc_region *region, const cc_box *b
     if (region->kind == CC_REGION_SHAPE || region->kind == CC_REGION_NOT || is_within ||
         depth == DEEPEST_CULLED)
         return region;
+    if (!cc_csg_count_pairs(store, region->count))
+        return NULL;
     cc_region *result = NULL;
     for (size_t i = 0; i < region->count; i++) {
         cc_region *operand = region->operands[i];
@@ -218,11 +231,13 @@ static void visit_pairs(cc_csg_store *store, cc_region *const *regions, size_t c
     for (size_t i = 0; i < count && !store->has_failed; i++) {
         size_t a = order[i].index;
         double end = regions[a]->bounds.high.at[axis];
-        for (size_t j = i + 1; j < count && order[j].start <= end + 2 * CC_CSG_ROUNDING * fabs(end); j++) {
+        size_t j = i + 1;
+        for (; j < count && order[j].start <= end + 2 * CC_CSG_ROUNDING * fabs(end); j++) {
             size_t b = order[j].index;
             if (cc_csg_boxes_touch(&regions[a]->bounds, &regions[b]->bounds))
                 visit(context, a < b ? a : b, a < b ? b : a);
         }
+        cc_csg_count_pairs(store, j - i);
     }
     free(order);
 }

@@ -14,6 +14,7 @@ typedef struct cc_csg_store {
     cc_arena scratch; /* holds the regions */
     cc_arena *kept;   /* the world's */
     size_t made;      /* operands and nodes so far, which are limited */
+    size_t compared;  /* pairs of regions, likewise */
     cc_error *error;
     bool has_failed;
 } cc_csg_store;
@@ -39,6 +40,7 @@ typedef CC_LIST(cc_region *) cc_regions;
 void *cc_csg_alloc(cc_csg_store *store, cc_arena *arena, size_t count, size_t item_bytes);
 void *cc_csg_copy(cc_csg_store *store, cc_arena *arena, const void *item, size_t item_bytes);
 void cc_csg_need_memory(cc_csg_store *store, bool has_room);
+bool cc_csg_count_pairs(cc_csg_store *store, size_t count); /* false after any failure */
 
 /* `bounds` are in the shape's own space. */
 cc_region *cc_region_of_shape(cc_csg_store *store, cc_node shape, const cc_box *bounds,

@@ -13,8 +13,8 @@ enum { MOST_SIDES = 12, MOST_OUTLINE_POINTS = 20000 };
 cc_region *cc_csg_skip(const cc_csg_site *site, const char *why)
 {
     cc_error warning;
-    cc_fail_at(&warning, site->call->line, site->call->column, "skipped a %s(): %s",
-               cc_text_excerpt(site->call->name).text, why);
+    cc_fail_at(&warning, site->call->line, site->call->column, "skipped %s %s(): %s",
+               *site->call->name.start == 'i' ? "an" : "a", cc_text_excerpt(site->call->name).text, why);
     if (!site->store->has_failed && site->listener && site->listener->warn)
         site->listener->warn(site->listener->context, &warning);
     return NULL;
@@ -283,6 +283,10 @@ static cc_region *read_polyhedron(const cc_csg_site *site)
     const cc_csg_value *face = faces ? faces + 1 : NULL;
     for (uint32_t i = 0; faces && i < faces->count && read_outline(site, face, all, &outline); i++) {
         size_t first = corners.count;
+        if (face->count > CC_MOST_POLYGON_POINTS) {
+            cc_csg_fail(site, "is not supported with more than 10,000 points in a face");
+            break;
+        }
         cc_csg_need_memory(site->store, cc_polygon_triangulate(outline.points, face->count, &corners));
         for (size_t j = first; j < corners.count; j++)
             corners.items[j] = (uint32_t)face[1 + corners.items[j]].number;

@@ -7,13 +7,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEEPEST_VECTOR = 16, MOST_CALLS = 1 << 22, MOST_VALUES = 1 << 25 };
+enum { DEEPEST_VECTOR = 16, DEEPEST_CALL = 100000, MOST_CALLS = 1 << 22, MOST_VALUES = 1 << 25 };
 
 typedef struct parser {
     const char *at, *end;
     cc_text_place place; /* of the last call */
     cc_csg_file *file;
     cc_error *error;
+    int depth; /* of the open calls */
 } parser;
 
 static bool starts_with(const parser *in, const char pair[2])
@@ -81,6 +82,12 @@ static bool fail_expecting(parser *in, const char *wanted)
                       cc_text_excerpt(rest).text);
 }
 
+static bool fail_nesting(const parser *in, const char *what, int limit)
+{
+    return cc_fail_at(in->error, in->place.line, in->place.column,
+                      "%s are nested too deeply: the limit is %d", what, limit);
+}
+
 static bool read_plain_value(parser *in, cc_csg_value *value)
 {
     if (take(in, '"')) {
@@ -117,7 +124,9 @@ static bool read_value(parser *in, int depth)
         return cc_fail(in->error, "the file has too many values: the limit is %d", MOST_VALUES);
     if (!cc_list_push(&in->file->values, value))
         return cc_fail_memory(in->error);
-    if (depth < DEEPEST_VECTOR && take(in, '[')) {
+    if (take(in, '[')) {
+        if (depth == DEEPEST_VECTOR)
+            return fail_nesting(in, "vectors", DEEPEST_VECTOR);
         for (value.kind = CC_CSG_VECTOR; !take(in, ']'); value.count++) {
             if (!read_value(in, depth + 1))
                 return false;
@@ -169,22 +178,25 @@ static bool read_call(parser *in, uint32_t *open)
     if (index == MOST_CALLS)
         return cc_fail(in->error, "the file has too many operations: the limit is %d", MOST_CALLS);
     if (take(in, '{'))
-        call.end = *open, *open = index;
+        call.end = *open, *open = index, in->depth++;
     else if (take(in, ';'))
         call.end = index + 1;
     else
         return fail_expecting(in, "\";\" or \"{\"");
+    if (in->depth > DEEPEST_CALL)
+        return fail_nesting(in, "operations", DEEPEST_CALL);
     return cc_list_push(&in->file->calls, call) || cc_fail_memory(in->error);
 }
 
 bool cc_csg_parse(cc_text text, cc_csg_file *file, cc_error *error)
 {
-    parser in = {text.start, text.end, {text.start, 1, 1}, file, error};
+    parser in = {text.start, text.end, {text.start, 1, 1}, file, error, 0};
     uint32_t open = CC_NONE;
     while (find_token(&in)) {
         if (open != CC_NONE && take(&in, '}')) {
             cc_csg_call *call = &file->calls.items[open];
             open = call->end;
+            in.depth--;
             call->end = (uint32_t)file->calls.count;
         } else if (!take(&in, ';') && !read_call(&in, &open)) {
             return false;

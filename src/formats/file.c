@@ -3,7 +3,9 @@
 #include "formats/text.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -21,20 +23,45 @@ bool cc_path_ends_in(const char *path, const char *extension, const char *suffix
            cc_starts_with_word(path + length - strlen(suffix), suffix);
 }
 
-static bool read_all(FILE *file, cc_bytes *out, cc_error *error)
+/* A pipe that has a writer is read for as long as that takes. Without one, the wait must end. */
+static bool await_writer(int file, cc_bytes *out, cc_error *error)
+{
+    enum { PATIENCE_SECONDS = 5 };
+    int ready;
+    do
+        ready = poll(&(struct pollfd){file, POLLIN, 0}, 1, PATIENCE_SECONDS * 1000);
+    while (ready < 0 && errno == EINTR);
+    char first;
+    ssize_t count = read(file, &first, 1);
+    if (!ready && !count)
+        return cc_fail(error, "it is a pipe, and nothing opened it to write within %d seconds",
+                       PATIENCE_SECONDS);
+    cc_bytes_add(out, &first, count > 0);
+    return !out->is_short || cc_fail_memory(error);
+}
+
+static bool read_all(int file, cc_bytes *out, cc_error *error)
 {
     struct stat status;
-    size_t expected = fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : 0;
-    for (size_t room = expected + 1; !feof(file); room = 1 << 16) {
-        if (!cc_size_check(expected > out->count ? expected : out->count, error))
-            return false;
-        if (!cc_list_reserve(out, room))
+    if (fstat(file, &status) != 0)
+        return fail_system(error, "read");
+    if (!S_ISREG(status.st_mode) && !S_ISFIFO(status.st_mode))
+        return cc_fail(error, "it is a %s, not a file", S_ISDIR(status.st_mode) ? "folder" : "device");
+    if (!cc_size_check(status.st_size, error) ||
+        (S_ISFIFO(status.st_mode) && !await_writer(file, out, error)))
+        return false;
+    fcntl(file, F_SETFL, 0);
+    for (size_t room = status.st_size + 1; cc_size_check(out->count, error); room = 1 << 16) {
+        if (out->count == out->capacity && !cc_list_reserve(out, room))
             return cc_fail_memory(error);
-        out->count += fread(out->items + out->count, 1, room, file);
-        if (ferror(file))
+        ssize_t count = read(file, out->items + out->count, out->capacity - out->count);
+        if (count == 0)
+            return true;
+        if (count < 0 && errno != EINTR)
             return fail_system(error, "read");
+        out->count += count > 0 ? count : 0;
     }
-    return true;
+    return false;
 }
 
 static _Thread_local struct {
@@ -50,11 +77,11 @@ void cc_file_observe_reads(cc_file_observer *observer, void *context)
 
 bool cc_file_read(const char *path, cc_bytes *out, cc_error *error)
 {
-    FILE *file = fopen(path, "rbe");
-    if (!file)
+    int file = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    if (file < 0)
         return fail_system(error, "open");
     bool ok = read_all(file, out, error);
-    fclose(file);
+    close(file);
     if (ok && reads.observe)
         reads.observe(reads.context, out->items, out->count);
     return ok;

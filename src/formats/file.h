@@ -9,6 +9,7 @@
 /* Whether `path` ends in `extension` and then `suffix`, in any letter case. Give both in lower case. */
 bool cc_path_ends_in(const char *path, const char *extension, const char *suffix);
 
+/* Appends a regular file, or what a pipe gives, to `out`. */
 bool cc_file_read(const char *path, cc_bytes *out, cc_error *error);
 
 /* Until it is called again, `observer` is shown each file that this thread reads. It may be NULL. */

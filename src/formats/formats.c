@@ -35,13 +35,25 @@ static const format formats[] = {
     {".xml", true, NULL, NULL, NULL, NULL},
 };
 
+static const format pdb_assembly = {NULL, true, .read_molecule = cc_pdb_assembly_read};
+
+/* The archive numbers an entry's assemblies: .pdb1, .pdb2 and so on. */
+static bool names_pdb_assembly(const char *path)
+{
+    const char *end = path + strlen(path) - (cc_path_ends_in(path, ".gz", "") ? strlen(".gz") : 0),
+               *digits = end;
+    while (digits > path && digits[-1] >= '0' && digits[-1] <= '9')
+        digits--;
+    return digits < end && digits - path >= 4 && cc_starts_with_word(digits - 4, ".pdb");
+}
+
 static const format *format_of(const char *path)
 {
     for (size_t i = 0; i < sizeof formats / sizeof *formats; i++)
         if (cc_path_ends_in(path, formats[i].extension, "") ||
             cc_path_ends_in(path, formats[i].extension, ".gz"))
             return &formats[i];
-    return NULL;
+    return names_pdb_assembly(path) ? &pdb_assembly : NULL;
 }
 
 static bool check_utf8(cc_text text, cc_error *error)
@@ -93,13 +105,13 @@ static bool unpack(const format *kind, cc_text *content, cc_bytes *storage, cc_e
 static bool read_content(const cc_source *source, cc_text content, cc_world *world, cc_error *error)
 {
     const format *kind = format_of(source->path);
-    if (!kind)
-        return cc_import_read(source->path, content.start, content.end - content.start, source->is_file,
-                              source->listener, world, error);
     cc_bytes decoded = {0};
-    bool ok = (!kind->is_text || cc_text_decode(&content, &decoded, error)) &&
-              (kind->read            ? read_document(kind, source, content, world, error)
-               : kind->import        ? kind->import(content, source->listener, world, error)
+    /* A binary .x or .glb file starts with a word in ASCII, so decoding leaves it alone. */
+    bool ok = ((kind && !kind->is_text) || cc_text_decode(&content, &decoded, error)) &&
+              (!kind          ? cc_import_read(source->path, content.start, content.end - content.start,
+                                               source->is_file, source->listener, world, error)
+               : kind->read   ? read_document(kind, source, content, world, error)
+               : kind->import ? kind->import(content, source->listener, world, error)
                : kind->read_molecule ? kind->read_molecule(source, content, world, error)
                                      : cc_openmc_read(source, content, world, error));
     free(decoded.items);
@@ -112,10 +124,9 @@ static bool read_bytes(const cc_source *source, const void *bytes, size_t size_b
     if (cc_path_ends_in(source->path, ".scad", ""))
         return cc_fail(error, "an OpenSCAD program must be exported first: openscad -o model.csg model.scad");
     if (!format_of(source->path) && !cc_import_knows(source->path))
-        return cc_fail(
-            error,
-            "unknown format: a world's name ends in .yaml, .yml, .json, .ccw or .nff, and "
-            "a model's in .xml, .csg, .pdb, .ent, .cif, .mmcif, .x, .bvh, .gltf or .glb, then perhaps .gz");
+        return cc_fail(error, "unknown format: a world's name ends in .yaml, .yml, .json, .ccw or .nff, and "
+                              "a model's in .xml, .csg, .pdb, .pdb1, .ent, .cif, .mmcif, .x, .bvh, .gltf or "
+                              ".glb, then perhaps .gz");
     const char *start = size_bytes ? bytes : "";
     cc_text content = {start, start + size_bytes};
     cc_bytes unpacked = {0};
@@ -143,16 +154,34 @@ bool cc_source_load(const cc_source *source, cc_world *world, cc_error *error)
     return ok;
 }
 
-/* Without a file to read, the content is `bytes`. */
-static cc_world *new_world(const cc_source *source, const void *bytes, size_t size_bytes, cc_error *error)
+typedef struct warning_count {
+    const cc_listener *listener;
+    size_t count;
+} warning_count;
+
+static void pass_first_warnings(void *context, const cc_error *warning)
 {
+    enum { MOST_WARNINGS = 100 };
+    warning_count *so_far = context;
+    cc_error last;
+    if (!so_far->listener || !so_far->listener->warn || so_far->count++ > MOST_WARNINGS)
+        return;
+    cc_fail(&last, "there are more than %d warnings; the rest are left out", MOST_WARNINGS);
+    so_far->listener->warn(so_far->listener->context, so_far->count > MOST_WARNINGS ? &last : warning);
+}
+
+/* Without a file to read, the content is `bytes`. */
+static cc_world *new_world(cc_source source, const void *bytes, size_t size_bytes, cc_error *error)
+{
+    source.spent = &(cc_spent){0};
+    source.listener = &(cc_listener){pass_first_warnings, &(warning_count){source.listener, 0}};
     cc_world *world = calloc(1, sizeof *world);
     if (!world) {
         cc_fail_memory(error);
         return NULL;
     }
-    if (source->is_file ? cc_source_load(source, world, error)
-                        : read_bytes(source, bytes, size_bytes, world, error))
+    if (source.is_file ? cc_source_load(&source, world, error)
+                       : read_bytes(&source, bytes, size_bytes, world, error))
         return world;
     cc_world_free(world);
     return NULL;
@@ -161,8 +190,8 @@ static cc_world *new_world(const cc_source *source, const void *bytes, size_t si
 cc_world *cc_world_parse(const char *name, const void *bytes, size_t size_bytes, const cc_listener *listener,
                          cc_error *error)
 {
-    cc_source source = {.path = name, .listener = listener, .spent = &(cc_spent){0}};
-    return new_world(&source, bytes, size_bytes, error);
+    cc_source source = {.path = name, .listener = listener};
+    return new_world(source, bytes, size_bytes, error);
 }
 
 cc_world *cc_world_load(const char *path, const cc_listener *listener, cc_error *error)
@@ -173,10 +202,9 @@ cc_world *cc_world_load(const char *path, const cc_listener *listener, cc_error 
 cc_world *cc_world_load_with(const char *path, const cc_molecule_options *molecule,
                              const cc_listener *listener, cc_error *error)
 {
-    cc_source source = {
-        .path = path, .is_file = true, .listener = listener, .spent = &(cc_spent){0}, .molecule = *molecule};
+    cc_source source = {.path = path, .is_file = true, .listener = listener, .molecule = *molecule};
     stat(path, &source.status); /* if this fails, so does the reading, which says why */
-    return new_world(&source, NULL, 0, error);
+    return new_world(source, NULL, 0, error);
 }
 
 bool cc_world_can_save(const char *path)

@@ -12,9 +12,10 @@ typedef struct cc_listener {
 } cc_listener;
 
 /* The name's extension, in any letter case and before any ".gz", picks the format: .yaml, .yml,
- * .json, .ccw, .nff, .csg, .pdb, .ent, .cif, .mmcif, or one of those in import.h. Gzipped content is unpacked
- * whatever the name. The caller ends the result with cc_world_free(). On failure it is NULL and `error` says
- * why. cc_world_parse() opens no file: it refuses `include`, and a model that needs files beside it. */
+ * .json, .ccw, .nff, .csg, .pdb, .pdb1 and so on, .ent, .cif, .mmcif, or one of those in import.h. Gzipped
+ * content is unpacked whatever the name. The caller ends the result with cc_world_free(). On failure it is
+ * NULL and `error` says why. cc_world_parse() opens no file: it refuses `include`, and a model that needs
+ * files beside it. */
 cc_world *cc_world_load(const char *path, const cc_listener *listener, cc_error *error);
 cc_world *cc_world_parse(const char *name, const void *bytes, size_t size_bytes, const cc_listener *listener,
                          cc_error *error);

@@ -126,7 +126,8 @@ static bool check_ending(int status, const char *messages, cc_error *error)
     if (WIFEXITED(status))
         return cc_fail(error, "conicast-import ended with status %d: %.180s", WEXITSTATUS(status), messages);
     if (WTERMSIG(status) == SIGALRM || WTERMSIG(status) == SIGXCPU)
-        return cc_fail(error, "the model is damaged or too intricate: reading it ran out of time");
+        return cc_fail(error, "the model is damaged or too intricate: reading it ran out of time; the limit "
+                              "is 20 s of processor time and 1 s for each MiB, or 5 minutes in all");
     return cc_fail(error, "the model is damaged or cut off: its reader was stopped by signal %d",
                    WTERMSIG(status));
 }

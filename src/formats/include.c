@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MOST_INCLUDED_BYTES = 1 << 30, LONGEST_PREFIX_BYTES = 255 };
+
 /* The end of a path says more than its start. */
 static cc_excerpt path_excerpt(const char *path)
 {
@@ -50,7 +52,7 @@ static void relay_warning(void *context, const cc_error *warning)
         to->listener->warn(to->listener->context, &outer);
 }
 
-static bool admit(cc_source *source, cc_error *error)
+static bool admit(cc_source *source, const cc_arena *so_far, cc_error *error)
 {
     if (stat(source->path, &source->status) != 0)
         return cc_fail(error, "cannot open the file: %s", strerror(errno));
@@ -62,6 +64,10 @@ static bool admit(cc_source *source, cc_error *error)
             return cc_fail(error, "the file includes itself");
     if (depth > CC_MOST_INCLUDE_DEPTH)
         return cc_fail(error, "includes are nested too deeply: the limit is %d", CC_MOST_INCLUDE_DEPTH);
+    /* Aliases and assemblies let a small file stand for much, and includes would multiply that. */
+    if (cc_arena_bytes(so_far) > MOST_INCLUDED_BYTES)
+        return cc_fail(error, "the files included before this one take too much memory: the limit is 1 GiB; "
+                              "include a file once and use its part");
     return ++source->spent->includes <= CC_MOST_INCLUDES ||
            cc_fail(error, "too many includes: the limit is %d; include a file once and use its part",
                    CC_MOST_INCLUDES);
@@ -98,7 +104,7 @@ static bool load(cc_world_reader *reader, const cc_field *fields, cc_world *worl
         return false;
     cc_error inner;
     world->arena = *reader->arena; /* lent, so that shapes and tracks need no copying */
-    bool ok = admit(&source, &inner) && cc_source_load(&source, world, &inner);
+    bool ok = admit(&source, reader->arena, &inner) && cc_source_load(&source, world, &inner);
     *reader->arena = world->arena;
     if (!ok)
         *reader->error = seen_from(field.value, &inner);
@@ -109,6 +115,10 @@ static bool add_name(cc_world_reader *reader, const cc_include *include, cc_sect
                      const char *name)
 {
     const char *part = reader->parts.names.list.items[include->part];
+    if (strlen(part) > LONGEST_PREFIX_BYTES)
+        return cc_fail_on(reader->error, include->value,
+                          "the name of a part that includes a file is too long: the limit is %d bytes",
+                          LONGEST_PREFIX_BYTES);
     const char *whole = join(reader, part, strlen(part), "/", name);
     size_t count = section->names.list.count;
     uint32_t index = whole ? cc_names_add(&section->names, whole) : CC_NONE;

@@ -95,13 +95,21 @@ static bool take_link(void *context, const cc_cif_row *row)
                         .name = values[END_NAME]};
         link.ends[end] = cc_link_end(cc_atom_identity(&atom), values[END_CONFORMER]);
     }
-    return cc_list_push(&cif->draft.links, link) || cc_fail_memory(cif->draft.error);
+    return cc_molecule_add_link(&cif->draft, link);
+}
+
+static bool has_room(const reader *cif, const cc_cif_row *row, size_t count, int limit, const char *table)
+{
+    return count < (size_t)limit ||
+           cc_fail_at(cif->draft.error, row->line, 0, "%s has too many rows: the limit is %d", table, limit);
 }
 
 static bool take_operator(void *context, const cc_cif_row *row)
 {
     reader *cif = context;
     cc_affine place;
+    if (!has_room(cif, row, cif->operators.count, CC_MOST_COPIES, "_pdbx_struct_oper_list"))
+        return false;
     for (int i = 0; i < 12; i++) {
         cc_vec *column = i < 9 ? &place.axis[i / 3] : &place.origin;
         if (!cc_molecule_number(&cif->draft, row->values[i], row->line, "a term of the operator",
@@ -116,8 +124,10 @@ static bool take_operator(void *context, const cc_cif_row *row)
 
 static bool take_recipe(void *context, const cc_cif_row *row)
 {
+    enum { MOST_RECIPES = 100000 };
     reader *cif = context;
-    return cc_molecule_offer(&cif->draft, &cif->draft.assembly, row->values[ASSEMBLY]) &&
+    return has_room(cif, row, cif->recipes.count, MOST_RECIPES, "_pdbx_struct_assembly_gen") &&
+           cc_molecule_offer(&cif->draft, &cif->draft.assembly, row->values[ASSEMBLY]) &&
            (cc_list_push(&cif->recipes, *row) || cc_fail_memory(cif->draft.error));
 }
 
@@ -261,8 +271,10 @@ static bool read_assembly(reader *cif)
 static bool lacks_last_mark(cc_text text)
 {
     text = cc_text_trim(text);
-    cc_text_take(&text, '\n');
-    return cc_text_is(cc_text_take(&text, '\n'), "#") && cc_text_length(text) && text.end[-1] != '#';
+    cc_text_take_line(&text);
+    text = cc_text_trim(text);
+    return cc_text_is(cc_text_trim(cc_text_take_line(&text)), "#") && cc_text_length(text) &&
+           text.end[-1] != '#';
 }
 
 bool cc_mmcif_read(const cc_source *source, cc_text text, cc_world *world, cc_error *error)

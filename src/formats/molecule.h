@@ -9,4 +9,7 @@
 bool cc_pdb_read(const cc_source *source, cc_text text, cc_world *world, cc_error *error);
 bool cc_mmcif_read(const cc_source *source, cc_text text, cc_world *world, cc_error *error);
 
+/* A PDB file that is an assembly already: its models are shown together, and its operators are ignored. */
+bool cc_pdb_assembly_read(const cc_source *source, cc_text text, cc_world *world, cc_error *error);
+
 #endif

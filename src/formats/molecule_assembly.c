@@ -150,7 +150,12 @@ static void warn_of_strays(const assembler *work)
 
 static bool assemble(cc_molecule *draft)
 {
+    enum { MOST_SIFTED = 1000000000 }; /* each list is a pass over all atoms */
     cc_world *world = draft->world;
+    if (draft->subunits.count * draft->sites.count > MOST_SIFTED)
+        return cc_fail_at(draft->error, draft->subunits.items[0].line, 0,
+                          "the assembly's lists of chains, times the atoms, are too many: the limit is %d",
+                          MOST_SIFTED);
     assembler work = {.draft = draft,
                       .parts = cc_arena_alloc(&world->arena, draft->subunits.count, sizeof(cc_part)),
                       .tops = cc_arena_alloc(&world->arena, draft->copies.count + 1, sizeof(cc_node))};
@@ -215,7 +220,6 @@ void cc_molecule_free(cc_molecule *draft)
     free(draft->alternatives.items);
     free(draft->links.items);
     free(draft->bonds.items);
-    free(draft->nodes.items);
     free(draft->materials.items);
     free(draft->subunits.items);
     free(draft->chains.items);

@@ -3,6 +3,8 @@
 
 #include "formats/number.h"
 
+#include <stdio.h>
+
 cc_text cc_text_trim(cc_text text)
 {
     while (text.start < text.end && (uint8_t)*text.start <= ' ')
@@ -19,6 +21,17 @@ cc_text cc_text_take(cc_text *rest, char separator)
         piece.end++;
     rest->start = piece.end < rest->end ? piece.end + 1 : piece.end;
     return cc_text_trim(piece);
+}
+
+cc_text cc_text_take_line(cc_text *rest)
+{
+    cc_text line = {rest->start, rest->start};
+    while (line.end < rest->end && *line.end != '\n' && *line.end != '\r')
+        line.end++;
+    rest->start = line.end + (line.end < rest->end);
+    if (rest->start < rest->end && *line.end == '\r' && *rest->start == '\n')
+        rest->start++;
+    return line;
 }
 
 bool cc_molecule_number(cc_molecule *draft, cc_text text, uint32_t line, const char *what, double *number)
@@ -92,6 +105,11 @@ static const char *name_of(cc_molecule *draft, const cc_atom *atom, const cc_ele
     cc_label_append(&name, " ", atom->number);
     cc_label_append(&name, "", atom->insertion);
     cc_label_append(&name, " in chain ", atom->chain);
+    if (atom->model > 1) {
+        char number[16];
+        snprintf(number, sizeof number, "%u", atom->model);
+        cc_label_append(&name, ", model ", cc_text_of(number));
+    }
     if (strcmp(draft->conformer.wanted, CC_EVERY_CONFORMER) == 0)
         cc_label_append(&name, ", conformer ", atom->conformer);
     return cc_arena_text(&draft->world->arena, name.text, name.length);
@@ -99,7 +117,8 @@ static const char *name_of(cc_molecule *draft, const cc_atom *atom, const cc_ele
 
 static uint64_t place_of(const cc_atom *atom)
 {
-    return cc_text_hash(cc_text_hash(cc_text_hash(0, atom->assembly_chain), atom->number), atom->insertion);
+    return cc_text_hash(cc_text_hash(cc_text_hash(atom->model, atom->assembly_chain), atom->number),
+                        atom->insertion);
 }
 
 uint64_t cc_atom_identity(const cc_atom *atom)
@@ -120,7 +139,7 @@ bool cc_molecule_add_atom(cc_molecule *draft, const cc_atom *atom)
     static const char *const axes[] = {"the atom's x", "the atom's y", "the atom's z"};
     cc_site site = {.element = element_of(atom),
                     .chain = atom->chain,
-                    .assembly_chain = cc_text_hash(0, atom->assembly_chain),
+                    .assembly_chain = cc_text_hash(atom->model, atom->assembly_chain),
                     .place = place_of(atom),
                     .key = atom->key,
                     .conformer = cc_conformer_key(atom->conformer),
@@ -136,4 +155,12 @@ bool cc_molecule_add_atom(cc_molecule *draft, const cc_atom *atom)
         return false;
     site.name = name_of(draft, atom, &site.element);
     return (site.name && cc_list_push(&draft->sites, site)) || cc_fail_memory(draft->error);
+}
+
+bool cc_molecule_add_link(cc_molecule *draft, cc_link link)
+{
+    if (draft->links.count == CC_MOST_LINKS)
+        return cc_fail_at(draft->error, link.line, 0, "too many bonds are listed: the limit is %d",
+                          CC_MOST_LINKS);
+    return cc_list_push(&draft->links, link) || cc_fail_memory(draft->error);
 }

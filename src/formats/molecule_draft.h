@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-enum { CC_MOST_COPIES = 1000000, CC_MOST_SUBUNITS = 4096, CC_MOST_ATOMS = 20000000 };
+enum { CC_MOST_COPIES = 1000000, CC_MOST_SUBUNITS = 4096, CC_MOST_ATOMS = 20000000, CC_MOST_LINKS = 5000000 };
 
 #define CC_EVERY_CONFORMER "all"
 #define CC_NO_ASSEMBLY "none"
@@ -21,6 +21,7 @@ typedef struct cc_atom {
     cc_text position[3];
     bool may_be_metal; /* without an element: whether its name may start with a symbol of two letters */
     uint64_t key;      /* what the file's own list of bonds calls it */
+    uint32_t model;    /* from 1 where several are shown together, else 0 */
     uint32_t line;
 } cc_atom;
 
@@ -84,8 +85,8 @@ typedef struct cc_molecule {
     CC_LIST(cc_alternative) alternatives;
     CC_LIST(cc_link) links;
     CC_LIST(cc_bond) bonds;
-    CC_LIST(cc_node) nodes; /* of the subunit in hand */
-    size_t shape_count;     /* in all subunits, without their copies */
+    cc_node *next_node; /* of the subunit in hand */
+    size_t shape_count; /* in all subunits, without their copies */
     CC_LIST(cc_material) materials;
     cc_map material_by_key;
     size_t chain_color_count;
@@ -137,6 +138,9 @@ cc_text cc_text_trim(cc_text text);
 /* Takes what precedes the next `separator` off `rest`, and trims it. */
 cc_text cc_text_take(cc_text *rest, char separator);
 
+/* Takes a line and its end, of any kind, off `rest`. */
+cc_text cc_text_take_line(cc_text *rest);
+
 /* Adds nothing for an empty text, and at most 16 characters of any other after `lead`. */
 void cc_label_append(cc_label *label, const char *lead, cc_text text);
 
@@ -152,6 +156,8 @@ bool cc_molecule_offer(cc_molecule *draft, cc_choice *choice, cc_text name);
 /* The atom's texts must last until cc_molecule_finish(). */
 bool cc_molecule_add_atom(cc_molecule *draft, const cc_atom *atom);
 uint64_t cc_atom_identity(const cc_atom *atom); /* of its chain, number and name */
+
+bool cc_molecule_add_link(cc_molecule *draft, cc_link link);
 
 /* The last two add to the newest subunit. Chains are separated by commas. */
 bool cc_molecule_add_subunit(cc_molecule *draft, uint32_t line);

@@ -58,7 +58,8 @@ static bool add_ball(cc_molecule *draft, const cc_site *site)
                     .shape = CC_KEY_SPHERE,
                     .size = {site->element.radius * (draft->options->has_sticks ? ball_share : 1)},
                     .translate = site->position};
-    return ball.material != CC_NONE && cc_list_push(&draft->nodes, ball);
+    *draft->next_node++ = ball;
+    return ball.material != CC_NONE;
 }
 
 static bool add_stick(cc_molecule *draft, cc_node stick, cc_vec from, cc_vec to)
@@ -69,7 +70,8 @@ static bool add_stick(cc_molecule *draft, cc_node stick, cc_vec from, cc_vec to)
     stick.size[0] = stick_radius;
     stick.size[1] = cc_distance(from, to);
     stick.pose = cc_arena_copy(&draft->world->arena, &pose, 1, sizeof pose);
-    return stick.name && stick.pose && stick.material != CC_NONE && cc_list_push(&draft->nodes, stick);
+    *draft->next_node++ = stick;
+    return stick.name && stick.pose && stick.material != CC_NONE;
 }
 
 /* Halves of one material are one cylinder. A bond to water is all water, so that hiding it leaves no stub. */
@@ -90,24 +92,38 @@ static bool add_bond(cc_molecule *draft, const cc_site *a, const cc_site *b)
     return add_stick(draft, first, a->position, middle) && add_stick(draft, second, middle, b->position);
 }
 
+static bool is_shown(const cc_molecule *draft, const cc_bond *bond)
+{
+    return !draft->sites.items[bond->ends[0]].is_left_out && !draft->sites.items[bond->ends[1]].is_left_out;
+}
+
+/* A bond counts as two halves. With this bound the nodes are written once, in place. */
+static size_t most_nodes(const cc_molecule *draft)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < draft->sites.count; i++)
+        count += !draft->sites.items[i].is_left_out;
+    for (size_t i = 0; i < draft->bonds.count; i++)
+        count += is_shown(draft, &draft->bonds.items[i]) ? 2 : 0;
+    return count;
+}
+
 bool cc_molecule_make_nodes(cc_molecule *draft, uint32_t line, cc_nodes *nodes)
 {
     const cc_site *sites = draft->sites.items;
-    bool ok = true;
-    draft->nodes.count = 0;
+    size_t room = most_nodes(draft);
+    draft->shape_count += room;
+    if (draft->shape_count > CC_MOST_ATOMS)
+        return cc_fail_at(draft->error, line, 0, "too many atoms and halves of bonds: the limit is %d",
+                          CC_MOST_ATOMS);
+    cc_node *first = draft->next_node = cc_arena_alloc(&draft->world->arena, room, sizeof *first);
+    bool ok = first;
     for (size_t i = 0; ok && i < draft->sites.count; i++)
         ok = sites[i].is_left_out || add_ball(draft, &sites[i]);
     for (size_t i = 0; ok && i < draft->bonds.count; i++) {
-        const cc_site *a = &sites[draft->bonds.items[i].ends[0]], *b = &sites[draft->bonds.items[i].ends[1]];
-        ok = a->is_left_out || b->is_left_out || add_bond(draft, a, b);
+        const cc_bond *bond = &draft->bonds.items[i];
+        ok = !is_shown(draft, bond) || add_bond(draft, &sites[bond->ends[0]], &sites[bond->ends[1]]);
     }
-    if (!ok)
-        return cc_fail_memory(draft->error);
-    draft->shape_count += draft->nodes.count;
-    if (draft->shape_count > CC_MOST_ATOMS)
-        return cc_fail_at(draft->error, line, 0, "too many atoms and sticks: the limit is %d", CC_MOST_ATOMS);
-    *nodes = (cc_nodes){NULL, draft->nodes.count};
-    if (nodes->count)
-        nodes->items = cc_arena_copy(&draft->world->arena, draft->nodes.items, nodes->count, sizeof(cc_node));
-    return !nodes->count || nodes->items || cc_fail_memory(draft->error);
+    *nodes = (cc_nodes){room ? first : NULL, draft->next_node - first};
+    return ok || cc_fail_memory(draft->error);
 }

@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MOST_ENTITIES = 10000000 };
+
 typedef struct fill {
     double numbers[8]; /* r g b Kd Ks shine T ior */
 } fill;
@@ -248,10 +250,14 @@ static bool read_vertices(nff_reader *reader, bool has_normals)
         reader->at = start;
         return fail_expecting(reader, wanted);
     }
-    while ((double)polygon->points.count < count)
+    while ((double)polygon->points.count < count) {
+        if (polygon->points.count == CC_MOST_POLYGON_POINTS)
+            return cc_fail_at(reader->error, reader->entity.line, reader->entity.column,
+                              "the polygon has too many vertices: the limit is %d", CC_MOST_POLYGON_POINTS);
         if (!read_vector(reader, &polygon->points) ||
             (has_normals && !read_vector(reader, &polygon->normals)))
             return false;
+    }
     return true;
 }
 
@@ -316,15 +322,20 @@ static bool keep_materials(nff_reader *reader)
     return true;
 }
 
-/* Each node takes one of three letters and at least ten bytes. With this bound the nodes are
- * written once, in place; the pages that they do not reach are never touched. */
-static size_t most_nodes(cc_text text)
+/* A bound, since each has one of these letters. It lets the nodes be written once, in place; the pages that
+ * they do not reach are never touched. */
+static size_t most_entities(nff_reader reader)
 {
-    size_t letters = 0, by_size = (size_t)(text.end - text.start) / 10 + 1;
-    for (const char *letter = "scp"; *letter; letter++)
-        for (const char *at = text.start; (at = memchr(at, *letter, text.end - at)); at++)
-            letters++;
-    return letters < by_size ? letters : by_size;
+    size_t count = 0;
+    for (const char *letter = "scpf"; *letter; letter++)
+        for (const char *at = reader.at;
+             count <= MOST_ENTITIES && (at = memchr(at, *letter, reader.end - at)); at++)
+            count++;
+    if (count <= MOST_ENTITIES)
+        return count;
+    for (count = 0; count <= MOST_ENTITIES && find_token(&reader); reader.at = peek_token(&reader).end)
+        count += *reader.at == 's' || *reader.at == 'c' || *reader.at == 'p' || *reader.at == 'f';
+    return count;
 }
 
 bool cc_nff_read(cc_text text, const cc_listener *listener, cc_world *world, cc_error *error)
@@ -338,9 +349,12 @@ bool cc_nff_read(cc_text text, const cc_listener *listener, cc_world *world, cc_
                          .material = CC_NONE};
     if (!find_token(&reader))
         return cc_fail_at(error, 1, 1, "the file is empty");
+    size_t count = most_entities(reader);
+    if (count > MOST_ENTITIES)
+        return cc_fail(error, "the file has too many shapes and materials: the limit is %d", MOST_ENTITIES);
     world->up = cc_vec_of(0, 0, 1);
     world->has_background = true;
-    world->nodes.items = reader.nodes = cc_arena_alloc(&world->arena, most_nodes(text), sizeof(cc_node));
+    world->nodes.items = reader.nodes = cc_arena_alloc(&world->arena, count + 1, sizeof(cc_node));
     if (!reader.nodes)
         return cc_fail_memory(error);
     bool ok = true;

@@ -4,6 +4,7 @@
 #include "formats/file.h"
 #include "formats/openmc_read.h"
 
+#include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -24,12 +25,32 @@ static bool read_each(cc_openmc_reader *reader, const cc_element *parent, const 
     return true;
 }
 
+/* Respells the last name of `path`, which is in lower case, as its folder has it. Windows ignores case. */
+static bool find_in_any_case(char *path)
+{
+    char *name = strrchr(path, '/') + 1, first = *name;
+    *name = '\0';
+    DIR *folder = opendir(path);
+    *name = first;
+    if (!folder)
+        return false;
+    const struct dirent *entry;
+    do
+        entry = readdir(folder);
+    while (entry && (strlen(entry->d_name) != strlen(name) || !cc_starts_with_word(entry->d_name, name)));
+    bool is_found = entry;
+    if (is_found)
+        memcpy(name, entry->d_name, strlen(name) + 1);
+    closedir(folder);
+    return is_found;
+}
+
 /* NAME, or else NAME.gz, in the folder that is the first `length` bytes of `folder`. */
 static bool find_file(const char *folder, size_t length, const char *name, char path[static PATH_MAX])
 {
     for (int is_gzipped = 0; is_gzipped < 2; is_gzipped++) {
         int size = snprintf(path, PATH_MAX, "%.*s/%s%s", (int)length, folder, name, is_gzipped ? ".gz" : "");
-        if (size < PATH_MAX && !access(path, F_OK))
+        if (size < PATH_MAX && (!access(path, F_OK) || find_in_any_case(path)))
             return true;
     }
     return false;
@@ -187,8 +208,7 @@ bool cc_openmc_find_materials(const char *geometry, char path[static PATH_MAX])
     const char *file = cc_openmc_find(geometry, found) ? found : geometry, *slash = strrchr(file, '/');
     const char *name = slash ? slash + 1 : file;
     return (cc_path_ends_in(name, ".xml", "") || cc_path_ends_in(name, ".xml", ".gz")) &&
-           strcmp(name, "model.xml") != 0 && strcmp(name, "model.xml.gz") != 0 &&
-           find_materials_beside(file, path);
+           !cc_starts_with_word(name, "model.xml") && find_materials_beside(file, path);
 }
 
 typedef struct relay {

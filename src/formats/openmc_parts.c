@@ -122,7 +122,9 @@ static const char *name_part(maker *make, cc_openmc_holder *holder)
 static bool fail_size(maker *make, const cc_openmc_holder *holder)
 {
     return cc_openmc_fail(make->reader, holder->element,
-                          "too many copies are needed to give each instance its material");
+                          "too many copies are needed to give each instance its material: the limit is 1 GiB "
+                          "of them, or %d cells and tiles",
+                          MOST_CHOICES);
 }
 
 static bool add_part(maker *make, uint32_t index, const uint32_t *choices, size_t count)

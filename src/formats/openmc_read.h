@@ -45,6 +45,7 @@ typedef struct cc_openmc_reader {
     CC_LIST(cc_openmc_holder) holders;
     cc_map material_by_id, surface_by_id, cell_by_id, universe_by_id, lattice_by_id;
     bool has_warned_of_age;
+    size_t operand_count; /* in all regions so far */
 } cc_openmc_reader;
 
 #define CC_BARE_NODE ((cc_node){.material = CC_NONE, .part = CC_NONE})

@@ -9,6 +9,8 @@
 
 enum { DEEPEST_REGION = CC_MOST_NODE_DEPTH - 10 }; /* the rest is for the nodes around it */
 
+enum { MOST_IN_A_REGION = 1000000, MOST_IN_ALL_REGIONS = 10000000 }; /* surfaces and brackets */
+
 /* Terms, linked so that two chains join in constant time. Zeroed, it is empty. */
 typedef struct chain {
     uint32_t first, last, count;
@@ -32,6 +34,7 @@ typedef struct parser {
     const cc_element *element;
     CC_LIST(term) terms;
     CC_LIST(group) groups;
+    size_t operand_count;
     bool wants_operand, is_negated; /* by the signs since the last operand or bracket */
 } parser;
 
@@ -91,6 +94,18 @@ static bool end_alternative(parser *parse, const char *where)
     return true;
 }
 
+static bool count_operand(parser *parse)
+{
+    if (++parse->operand_count > MOST_IN_A_REGION)
+        return cc_openmc_fail(parse->reader, parse->element,
+                              "the region has too many surfaces and brackets: the limit is %d",
+                              MOST_IN_A_REGION);
+    return ++parse->reader->operand_count <= MOST_IN_ALL_REGIONS ||
+           cc_openmc_fail(parse->reader, parse->element,
+                          "all regions together have too many surfaces and brackets: the limit is %d",
+                          MOST_IN_ALL_REGIONS);
+}
+
 static bool open_group(parser *parse)
 {
     group opened = {.is_negated = parse->groups.count && innermost(parse)->is_negated != parse->is_negated};
@@ -125,7 +140,7 @@ static bool read_side(parser *parse, cc_text *rest)
     uint32_t index;
     if (side.surface == CC_NONE)
         return cc_openmc_fail(parse->reader, parse->element, "there is no surface %" PRId64, id);
-    if (!add_term(parse, side, &index))
+    if (!count_operand(parse) || !add_term(parse, side, &index))
         return false;
     add_factor(parse, index);
     return true;
@@ -142,7 +157,7 @@ static bool read_sign(parser *parse, char sign)
     case '|':
         return end_alternative(parse, "before a |");
     case '(':
-        return open_group(parse);
+        return count_operand(parse) && open_group(parse);
     case ')':
         if (parse->groups.count == 1)
             return cc_openmc_fail(parse->reader, parse->element, "the region has a ) without a (");

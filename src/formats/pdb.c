@@ -9,8 +9,9 @@ typedef struct reader {
     cc_text record;
     uint32_t line;
     bool has_header, has_ended;
-    int models;         /* begun so far; a model begins with its first atom */
-    cc_text model_name; /* of the one that is about to begin */
+    bool is_assembled, shows_every_model; /* the models of an assembled file are its copies */
+    int models;                           /* begun so far; a model begins with its first atom */
+    cc_text model_name;                   /* of the one that is about to begin */
     bool is_in_model, is_model_shown;
     cc_map end_by_serial; /* when a later model is shown: the first's atoms, which CONECT refers to */
     CC_LIST(uint64_t) ends;
@@ -45,16 +46,17 @@ static bool begin_model(reader *pdb)
     snprintf(number, sizeof number, "%d", ++pdb->models);
     cc_text name = cc_text_length(pdb->model_name) ? pdb->model_name : cc_text_of(number);
     pdb->is_in_model = true;
-    pdb->is_model_shown =
-        *choice->wanted ? !choice->is_met && cc_text_is(name, choice->wanted) : pdb->models == 1;
+    pdb->is_model_shown = *choice->wanted ? !choice->is_met && cc_text_is(name, choice->wanted)
+                                          : pdb->models == 1 || pdb->shows_every_model;
     return cc_molecule_offer(&pdb->draft, choice, name);
 }
 
 static bool keep_atom(reader *pdb, cc_atom *atom)
 {
-    uint64_t serial = cc_text_hash(0, columns(pdb->record, 7, 11));
+    atom->model = pdb->shows_every_model ? pdb->models : 0;
+    uint64_t serial = cc_text_hash(atom->model, columns(pdb->record, 7, 11));
     if (pdb->is_model_shown) {
-        atom->key = pdb->models == 1 ? serial : cc_atom_identity(atom);
+        atom->key = pdb->models == 1 || atom->model ? serial : cc_atom_identity(atom);
         return cc_molecule_add_atom(&pdb->draft, atom);
     }
     return (cc_map_put(&pdb->end_by_serial, serial, pdb->ends.count) &&
@@ -90,9 +92,9 @@ static bool read_atom(reader *pdb)
     return keep_atom(pdb, &atom);
 }
 
-static uint64_t link_end(const reader *pdb, cc_text serial)
+static uint64_t link_end(const reader *pdb, uint32_t model, cc_text serial)
 {
-    uint64_t key = cc_text_hash(0, serial);
+    uint64_t key = cc_text_hash(model, serial);
     uint32_t index = cc_map_get(&pdb->end_by_serial, key);
     return index == CC_NONE ? cc_link_end(key, cc_text_of("")) : pdb->ends.items[index];
 }
@@ -102,9 +104,13 @@ static bool read_links(reader *pdb)
 {
     for (size_t column = 12; column < 32; column += 5) {
         cc_text other = columns(pdb->record, column, column + 4);
-        cc_link link = {{link_end(pdb, columns(pdb->record, 7, 11)), link_end(pdb, other)}, pdb->line};
-        if (cc_text_length(other) && !cc_list_push(&pdb->draft.links, link))
-            return cc_fail_memory(pdb->draft.error);
+        int last = pdb->shows_every_model ? pdb->models : 0;
+        for (int model = last > 0; cc_text_length(other) && model <= last; model++) {
+            cc_link link = {{link_end(pdb, model, columns(pdb->record, 7, 11)), link_end(pdb, model, other)},
+                            pdb->line};
+            if (!cc_molecule_add_link(&pdb->draft, link))
+                return false;
+        }
     }
     return true;
 }
@@ -166,7 +172,7 @@ static bool read_record(reader *pdb)
 {
     cc_text kind = columns(pdb->record, 1, 6);
     if (cc_text_is(columns(pdb->record, 1, 10), "REMARK 350"))
-        return read_assembly(pdb);
+        return pdb->is_assembled || read_assembly(pdb);
     /* A serial number of six digits reaches into the name of ATOM. */
     if (cc_text_is(columns(pdb->record, 1, 4), "ATOM") || cc_text_is(kind, "HETATM")) {
         pdb->has_ended = false;
@@ -197,24 +203,16 @@ static bool check_end(reader *pdb)
     return check_rows(pdb);
 }
 
-static cc_text take_line(cc_text *rest)
-{
-    cc_text line = {rest->start, rest->start};
-    while (line.end < rest->end && *line.end != '\n' && *line.end != '\r')
-        line.end++;
-    rest->start = line.end + (line.end < rest->end);
-    if (rest->start < rest->end && *line.end == '\r' && *rest->start == '\n')
-        rest->start++;
-    return line;
-}
-
-bool cc_pdb_read(const cc_source *source, cc_text text, cc_world *world, cc_error *error)
+static bool read_file(const cc_source *source, cc_text text, bool is_assembled, cc_world *world,
+                      cc_error *error)
 {
     reader pdb = {.draft = cc_molecule_begin(source, world, error),
+                  .is_assembled = is_assembled,
+                  .shows_every_model = is_assembled && !*source->molecule.model,
                   .skips_assembly = *source->molecule.assembly != 0};
     bool ok = true;
     while (ok && cc_text_length(text)) {
-        pdb.record = take_line(&text);
+        pdb.record = cc_text_take_line(&text);
         pdb.line++;
         ok = read_record(&pdb);
     }
@@ -223,4 +221,14 @@ bool cc_pdb_read(const cc_source *source, cc_text text, cc_world *world, cc_erro
     cc_map_free(&pdb.end_by_serial);
     free(pdb.ends.items);
     return ok;
+}
+
+bool cc_pdb_read(const cc_source *source, cc_text text, cc_world *world, cc_error *error)
+{
+    return read_file(source, text, false, world, error);
+}
+
+bool cc_pdb_assembly_read(const cc_source *source, cc_text text, cc_world *world, cc_error *error)
+{
+    return read_file(source, text, true, world, error);
 }

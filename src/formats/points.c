@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { AXES = 3, ROLES = AXES + CC_MOST_ANSWERS };
+enum { AXES = 3, ROLES = AXES + CC_MOST_ANSWERS, MOST_FIELDS = 100000 };
 
 #define ABSENT SIZE_MAX
 
@@ -24,7 +24,8 @@ typedef struct table {
     cc_error *error;
     cc_text rest;
     uint32_t line;
-    char separator; /* 0 until the header is found */
+    char separator;    /* 0 until the header is found */
+    char decimal_mark; /* the first that was met, or 0 */
     size_t width, answer_count;
     size_t columns[ROLES]; /* of x, y, z and the answers */
     row row;
@@ -38,7 +39,7 @@ static bool is_line_end(char letter)
 static const char *skip_quoted(const char *at, const char *end, row *into)
 {
     for (at++; at < end; at++) {
-        into->line_count += *at == '\n';
+        into->line_count += *at == '\n' || (*at == '\r' && (at + 1 == end || at[1] != '\n'));
         if (*at == '"' && (++at == end || *at != '"'))
             return at;
     }
@@ -62,6 +63,9 @@ static bool split_row(table *csv, char separator)
             at = skip_quoted(at, end, into);
         while (at < end && *at != separator && !is_line_end(*at))
             at++;
+        if (into->fields.count == MOST_FIELDS)
+            return cc_fail_at(csv->error, csv->line, 0, "the row has too many fields: the limit is %d",
+                              MOST_FIELDS);
         if (!cc_list_push(&into->fields, (cc_text){start, at}))
             return cc_fail_memory(csv->error);
         if (at == end || *at != separator)
@@ -204,11 +208,26 @@ static bool scan_coordinate(cc_text value, bool allows_comma, double *number)
     return length && cc_number_scan(start, start + length, number) == start + length && fabs(*number) <= 1e50;
 }
 
-static bool read_point(const table *csv, cc_vec *point)
+/* In a file that has both marks, either could be grouping thousands. */
+static bool check_mark(table *csv, size_t axis, cc_text value)
+{
+    size_t length = value.end - value.start;
+    const char *mark = memchr(value.start, ',', length) ? "," : memchr(value.start, '.', length) ? "." : "";
+    if (*mark && csv->decimal_mark && *mark != csv->decimal_mark)
+        return cc_fail_at(csv->error, csv->line, 0,
+                          "%s is \"%s\", but earlier numbers have \"%c\" as their decimal mark",
+                          name_of_role(csv, axis), cc_text_excerpt(value).text, csv->decimal_mark);
+    if (*mark)
+        csv->decimal_mark = *mark;
+    return true;
+}
+
+static bool read_point(table *csv, cc_vec *point)
 {
     if (!is_blank_from(&csv->row, csv->width))
-        return cc_fail_at(csv->error, csv->line, 0, "the row has %zu fields, and the header %zu",
-                          csv->row.fields.count, csv->width);
+        return cc_fail_at(csv->error, csv->line, 0, "the row has %zu fields, and the header %zu%s",
+                          csv->row.fields.count, csv->width,
+                          csv->separator == ',' ? "; decimal commas need semicolons between the fields" : "");
     for (size_t axis = 0; axis < AXES; axis++) {
         if (csv->columns[axis] >= csv->row.fields.count)
             return cc_fail_at(csv->error, csv->line, 0, "the row ends before %s", name_of_role(csv, axis));
@@ -216,6 +235,8 @@ static bool read_point(const table *csv, cc_vec *point)
         if (!scan_coordinate(value, csv->separator != ',', &point->at[axis]))
             return cc_fail_at(csv->error, csv->line, 0, "%s must be a number within 1e50, got \"%s\"",
                               name_of_role(csv, axis), cc_text_excerpt(value).text);
+        if (!check_mark(csv, axis, value))
+            return false;
     }
     return true;
 }

@@ -1,5 +1,7 @@
 #include "formats/text.h"
 
+#include <errno.h>
+#include <iconv.h>
 #include <string.h>
 
 int32_t cc_utf8_next(const char **at, const char *end)
@@ -67,37 +69,43 @@ int cc_hex_digit(char digit)
     return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
 }
 
-static bool decode_utf16(cc_text *text, cc_bytes *storage, cc_error *error)
+static bool convert(cc_text *text, const char *encoding, cc_bytes *storage, cc_error *error)
 {
-    const uint8_t *at = (const uint8_t *)text->start, *end = (const uint8_t *)text->end;
-    int high = at[0] == 0xff, low = !high;
-    if ((end - at) % 2)
-        return cc_fail(error, "the UTF-16 text is cut short");
-    for (at += 2; at < end; at += 2) {
-        uint32_t unit = at[high] << 8 | at[low];
-        uint32_t pair = end - at >= 4 ? cc_utf16_pair(unit, at[2 + high] << 8 | at[2 + low]) : 0;
-        cc_utf8_add(storage, pair ? pair : unit);
-        at += pair ? 2 : 0;
-    }
-    if (storage->count)
-        *text = (cc_text){storage->items, storage->items + storage->count};
-    else
-        text->start = text->end;
-    return !storage->is_short || cc_fail_memory(error);
+    char *in = (char *)text->start;
+    size_t in_left = text->end - text->start, out_left = in_left / 2 * 3;
+    if (!cc_list_reserve(storage, out_left))
+        return cc_fail_memory(error);
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1)
+        return cc_fail(error, "cannot read %s here: %s", encoding, strerror(errno));
+    char *out = storage->items;
+    bool ok = iconv(converter, &in, &in_left, &out, &out_left) != (size_t)-1, is_cut = errno == EINVAL;
+    iconv_close(converter);
+    *text = (cc_text){storage->items, out};
+    if (ok)
+        return true;
+    cc_text_place place = {text->start, 1, 1};
+    cc_text_place_advance(&place, text->end);
+    return cc_fail_at(error, place.line, place.column, "the %s text is %s", encoding,
+                      is_cut ? "cut short" : "damaged");
 }
 
-static bool starts_with(const cc_text *text, const char *mark)
+static bool starts_with(const cc_text *text, const char *mark, size_t size)
 {
-    return (size_t)(text->end - text->start) >= strlen(mark) && memcmp(text->start, mark, strlen(mark)) == 0;
+    return (size_t)(text->end - text->start) >= size && memcmp(text->start, mark, size) == 0;
 }
 
 bool cc_text_decode(cc_text *text, cc_bytes *storage, cc_error *error)
 {
-    if (starts_with(text, "\xff\xfe") || starts_with(text, "\xfe\xff"))
-        return decode_utf16(text, storage, error);
-    if (starts_with(text, "\xef\xbb\xbf"))
+    if (starts_with(text, "\xff\xfe\0\0", 4) || starts_with(text, "\0\0\xfe\xff", 4))
+        return convert(text, "UTF-32", storage, error);
+    if (starts_with(text, "\xff\xfe", 2) || starts_with(text, "\xfe\xff", 2))
+        return convert(text, "UTF-16", storage, error);
+    if (starts_with(text, "\xef\xbb\xbf", 3))
         text->start += 3;
-    return true;
+    const char *at = text->start;
+    return text->end - at < 4 || !at[0] == !at[1] || !at[0] != !at[2] || !at[1] != !at[3] ||
+           cc_fail_at(error, 1, 1, "this looks like UTF-16 with no byte order mark; save the file as UTF-8");
 }
 
 void cc_text_place_advance(cc_text_place *place, const char *to)

@@ -8,7 +8,8 @@ typedef struct cc_text {
     const char *start, *end;
 } cc_text;
 
-/* Drops a byte order mark. UTF-16 becomes UTF-8, which is kept in `storage`. */
+/* Drops a byte order mark. After one, UTF-16 or UTF-32 becomes UTF-8, which is kept in the empty `storage`.
+ */
 bool cc_text_decode(cc_text *text, cc_bytes *storage, cc_error *error);
 
 /* Reads one character and steps past it. Negative, without moving, when the bytes are not UTF-8. */

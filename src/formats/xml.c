@@ -1,17 +1,19 @@
 #include "formats/xml.h"
 
+#define XML_DTD /* declares the guard against entities that expand */
 #include <expat.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_ELEMENTS = 20000000 };
+enum { MOST_ELEMENTS = 10000000, MOST_DEPTH = 100, MOST_EXPANSION = 4, FREE_EXPANSION_BYTES = 8 << 20 };
 
 typedef struct builder {
     XML_Parser parser;
     cc_arena *arena;
     cc_element *root, *open;
     cc_bytes text;
-    size_t count;
+    size_t count, depth;
+    size_t attribute_bytes, most_attribute_bytes; /* expat does not count a DTD's defaults as expansion */
     uint32_t lines_skipped;
     bool has_failed;
     cc_error *error;
@@ -41,12 +43,35 @@ static const char **copy_attributes(cc_arena *arena, const char **given)
     return copies;
 }
 
+static bool fail_count(const builder *build, uint32_t line)
+{
+    return cc_fail_at(build->error, line, 0, "too many elements: the limit is %d", MOST_ELEMENTS);
+}
+
+static bool fail_expansion(const builder *build)
+{
+    return cc_fail_at(
+        build->error, line_of(build), 0,
+        "entities or default attributes expand the file too far: the limit is %d MiB, or %d times its size",
+        FREE_EXPANSION_BYTES >> 20, MOST_EXPANSION);
+}
+
+static bool admit(builder *build, const char **attributes)
+{
+    for (; *attributes; attributes++)
+        build->attribute_bytes += strlen(*attributes) + 1;
+    if (build->attribute_bytes > build->most_attribute_bytes)
+        return fail_expansion(build);
+    if (++build->depth > MOST_DEPTH)
+        return cc_fail_at(build->error, line_of(build), 0, "elements are nested too deeply: the limit is %d",
+                          MOST_DEPTH);
+    return ++build->count <= MOST_ELEMENTS || fail_count(build, line_of(build));
+}
+
 static cc_element *new_element(builder *build, const char *name, const char **attributes)
 {
-    if (++build->count > MOST_ELEMENTS) {
-        cc_fail_at(build->error, line_of(build), 0, "too many elements: the limit is %d", MOST_ELEMENTS);
+    if (!admit(build, attributes))
         return NULL;
-    }
     cc_element made = {cc_arena_text(build->arena, name, strlen(name)),
                        copy_attributes(build->arena, attributes), "", build->open, .line = line_of(build)};
     cc_element *element =
@@ -93,6 +118,7 @@ static void on_end(void *context, const char *name)
         stop(build);
     }
     build->open = element->parent;
+    build->depth--;
 }
 
 /* Expat would otherwise leave out what such an entity stands for, and say nothing. */
@@ -117,6 +143,8 @@ static bool explain(const builder *build)
 {
     enum XML_Error code = XML_GetErrorCode(build->parser);
     uint32_t line = line_of(build), column = (uint32_t)XML_GetCurrentColumnNumber(build->parser) + 1;
+    if (code == XML_ERROR_AMPLIFICATION_LIMIT_BREACH)
+        return fail_expansion(build);
     if (!build->open)
         return cc_fail_at(build->error, line, column, "bad XML: %s", XML_ErrorString(code));
     return cc_fail_at(build->error, line, column, "bad XML: %s, in the <%.40s> that begins on line %u",
@@ -124,14 +152,28 @@ static bool explain(const builder *build)
                       build->open->name, build->open->line);
 }
 
+/* Refuses most files with too many elements before any memory is spent on them. */
+static bool check_tag_count(const builder *build, cc_text text)
+{
+    size_t count = 0;
+    for (const char *at = text.start; count <= MOST_ELEMENTS && (at = memchr(at, '<', text.end - at)); at++)
+        count += at[1] != '/' && at[1] != '?' && at[1] != '!';
+    return count <= MOST_ELEMENTS || fail_count(build, 0);
+}
+
 static bool parse(builder *build, cc_text text)
 {
     cc_text rest = {text.start + strspn(text.start, " \t\r\n"), text.end};
     for (const char *at = text.start; at < rest.start; at++)
         build->lines_skipped += *at == '\n' || (*at == '\r' && at[1] != '\n');
+    if (!check_tag_count(build, rest))
+        return false;
+    build->most_attribute_bytes = FREE_EXPANSION_BYTES + MOST_EXPANSION * (size_t)(rest.end - rest.start);
     build->parser = XML_ParserCreate(cc_utf8_find_fault(rest) ? "ISO-8859-1" : "UTF-8");
     if (!build->parser)
         return cc_fail_memory(build->error);
+    XML_SetBillionLaughsAttackProtectionActivationThreshold(build->parser, FREE_EXPANSION_BYTES);
+    XML_SetBillionLaughsAttackProtectionMaximumAmplification(build->parser, MOST_EXPANSION);
     XML_SetUserData(build->parser, build);
     XML_SetElementHandler(build->parser, on_start, on_end);
     XML_SetCharacterDataHandler(build->parser, on_text);

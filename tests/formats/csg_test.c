@@ -280,6 +280,21 @@ TEST(degenerate_shapes_are_skipped_with_a_warning)
     cc_world_free(world);
 }
 
+TEST(a_boolean_that_leaves_nothing_gives_a_warning)
+{
+    const char *text =
+        "difference() { group(); cube(1); }\n"
+        "intersection() { cube(1); multmatrix([[1,0,0,5],[0,1,0,0],[0,0,1,0]]) { cube(1); } }\n"
+        "difference() { group(); group(); }\ndifference() { cube(1); group(); }";
+    uint32_t count = 0;
+    cc_error error;
+    cc_world *world = expect_world(
+        cc_world_parse("a.csg", text, strlen(text), &(cc_listener){count_warning, &count}, &error), &error);
+    assert_int_equal(count, 2);
+    assert_int_equal(world->nodes.count, 1);
+    cc_world_free(world);
+}
+
 TEST(mistakes_are_named_with_their_line)
 {
     const mistake mistakes[] = {
@@ -324,6 +339,7 @@ int main(void)
         cmocka_unit_test(a_grille_of_rods_is_watertight),
         cmocka_unit_test(a_drilled_plate_is_traced_as_a_model_and_meshed_as_a_solid),
         cmocka_unit_test(a_wall_of_0_6_mm_survives_in_a_solid_of_4_m),
+        cmocka_unit_test(a_boolean_that_leaves_nothing_gives_a_warning),
         cmocka_unit_test(degenerate_shapes_are_skipped_with_a_warning),
         cmocka_unit_test(mistakes_are_named_with_their_line),
         cmocka_unit_test(openscad_examples_have_the_published_volume),

@@ -119,7 +119,8 @@ static void explain_failure(const cc_model *model)
 {
     const char *cause = aiGetErrorString(), *stand_in = stand_ins[model->format];
     if (strstr(cause, "bad_alloc") || strstr(cause, "vector::") || strstr(cause, "bad_array_new_length")) {
-        cc_fail(model->error, "the model is damaged or too large: it asks for more memory than is allowed");
+        cc_fail(model->error, "the model is damaged or too large: it asks for more memory than is allowed; "
+                              "the limit is 1 GiB, and 64 times the file's size");
         return;
     }
     if (strncmp(cause, "Cannot parse string", 19) == 0) { /* which goes on to quote the rest of the file */

@@ -120,8 +120,6 @@ bool cc_gltf_open(cc_model *model, cc_gltf *gltf)
     *gltf = (cc_gltf){.model = model, .document = {.error = model->error}};
     char *content = model->content.items;
     cc_text json = {content, content + model->content.count}, binary = {0};
-    if (cc_starts_with_word(content, "\xef\xbb\xbf"))
-        memset(content, ' ', 3);
     if ((model->format == CC_MODEL_GLB && !split_glb(model, &json, &binary)) ||
         !cc_json_read(json, &gltf->document))
         return false;
