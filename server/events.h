@@ -1,4 +1,4 @@
-/* The latest collisions, numbered from 1. One thread adds them, and any may read. */
+/* The latest collisions, numbered from 1. For any thread. */
 #ifndef CC_SERVER_EVENTS_H
 #define CC_SERVER_EVENTS_H
 
@@ -14,6 +14,9 @@ void cc_events_free(cc_events *events); /* accepts NULL */
 
 /* Copies it, in place of the oldest. `visitor` names the walker that was hit, or is NULL. */
 void cc_events_add(cc_events *events, const cc_collision *collision, const char *visitor);
+
+/* Takes the numbers of another replica: the next is one above `last`, and any that are skipped are missed. */
+void cc_events_skip_to(cc_events *events, uint64_t last);
 
 /* The number of the newest; 0 before the first. */
 uint64_t cc_events_last(cc_events *events);

@@ -4,6 +4,8 @@
 
 #include "physics/sweep.h"
 
+enum { MOST_HANDS = 65536 }; /* a server has no more sockets, but replicas may speak of any number */
+
 /* In eye heights, or those a second. A camera that flies or orbits stands further off than a walker. */
 static const double walking_reach = 2, flying_reach = 12, arm_length = 0.7, usual_speed = 7, most_speed = 18;
 /* A carried body that is this many reaches away is stuck behind something. */
@@ -84,12 +86,14 @@ void cc_hands_apply(cc_hands *hands, const cc_gesture *gesture, cc_simulation *s
 {
     uint64_t visitor = gesture->stance.visitor, leaf;
     cc_hand *hand = find_hand(hands, visitor);
-    if (!hand && cc_list_push(&hands->hands, (cc_hand){0}))
+    if (!hand && hands->hands.count < MOST_HANDS && cc_list_push(&hands->hands, (cc_hand){0}))
         hand = &hands->hands.items[hands->hands.count - 1];
     if (!hand)
         return;
     hands->have_moved |= hand->stance.is_walking || gesture->stance.is_walking;
     hand->stance = gesture->stance;
+    hand->is_inherited = false;
+    hand->heard_seconds = seconds;
     hand->owes_news |= gesture->kind == CC_GESTURE_GRAB || gesture->kind == CC_GESTURE_THROW;
     size_t index;
     bool is_holding = simulation && cc_simulation_held(simulation, visitor, &index);
@@ -100,6 +104,36 @@ void cc_hands_apply(cc_hands *hands, const cc_gesture *gesture, cc_simulation *s
         throw_from(gesture, simulation);
     } else if (gesture->kind == CC_GESTURE_LEAVE) {
         drop(simulation, visitor);
+        *hand = hands->hands.items[--hands->hands.count];
+    } else if (gesture->kind == CC_GESTURE_REMIND) {
+        hand->owes_news |= is_holding != gesture->may_hold || is_holding != gesture->is_told_of_holding;
+        if (!gesture->may_hold)
+            drop(simulation, visitor);
+    }
+}
+
+void cc_hands_inherit(cc_hands *hands, const cc_simulation *simulation, double seconds)
+{
+    hands->hands.count = 0;
+    hands->have_moved = true;
+    for (size_t i = 0; simulation && i < cc_simulation_body_count(simulation); i++) {
+        const cc_hand hand = {.stance.visitor = cc_simulation_record(simulation, i).holder,
+                              .is_holding = true,
+                              .is_inherited = true,
+                              .heard_seconds = seconds};
+        if (hand.stance.visitor)
+            (void)cc_list_push(&hands->hands, hand);
+    }
+}
+
+void cc_hands_expire(cc_hands *hands, cc_simulation *simulation, double since_seconds)
+{
+    for (size_t i = hands->hands.count; i-- > 0;) {
+        cc_hand *hand = &hands->hands.items[i];
+        if (hand->heard_seconds >= since_seconds)
+            continue;
+        hands->have_moved |= hand->stance.is_walking;
+        drop(simulation, hand->stance.visitor);
         *hand = hands->hands.items[--hands->hands.count];
     }
 }
@@ -146,7 +180,8 @@ void cc_hands_guide(cc_hands *hands, cc_simulation *simulation)
 {
     hands->have_moved = hands->have_moved && !set_pushers(hands, simulation);
     for (size_t i = 0; i < hands->hands.count; i++)
-        carry(&hands->hands.items[i].stance, simulation);
+        if (!hands->hands.items[i].is_inherited)
+            carry(&hands->hands.items[i].stance, simulation);
 }
 
 bool cc_hands_take_news(cc_hands *hands, const cc_simulation *simulation, cc_holding *news)

@@ -22,14 +22,16 @@ typedef enum cc_gesture_kind {
     CC_GESTURE_MOVE,
     CC_GESTURE_GRAB,
     CC_GESTURE_THROW,
-    CC_GESTURE_LEAVE
+    CC_GESTURE_LEAVE,
+    CC_GESTURE_REMIND /* among replicas, where others may be lost, or have gone to an earlier leader */
 } cc_gesture_kind;
 
 typedef struct cc_gesture {
     cc_gesture_kind kind;
     cc_stance stance;
-    cc_vec origin, direction; /* of a grab's ray; a throw has only the second. It has length 1 */
-    double speed;             /* of a throw; negative for the usual one */
+    cc_vec origin, direction;          /* of a grab's ray; a throw has only the second. It has length 1 */
+    double speed;                      /* of a throw; negative for the usual one */
+    bool may_hold, is_told_of_holding; /* of a reminder */
 } cc_gesture;
 
 /* What a visitor now has in hand. */
@@ -42,6 +44,8 @@ typedef struct cc_holding {
 typedef struct cc_hand {
     cc_stance stance;
     bool is_holding, owes_news;
+    bool is_inherited; /* only its id is known, so its body stays where it is */
+    double heard_seconds;
 } cc_hand;
 
 /* Zeroed before its first use. */
@@ -56,6 +60,13 @@ typedef struct cc_hands {
  * simulation, nothing is grabbed. */
 void cc_hands_apply(cc_hands *hands, const cc_gesture *gesture, cc_simulation *simulation,
                     const cc_scene *shown, double seconds);
+
+/* For a replica that begins or ceases to lead: forgets them all, and then makes one for each body that is
+ * held. `simulation` may be NULL. */
+void cc_hands_inherit(cc_hands *hands, const cc_simulation *simulation, double seconds);
+
+/* Those that have made no gesture since then let go, and are forgotten. */
+void cc_hands_expire(cc_hands *hands, cc_simulation *simulation, double since_seconds);
 
 /* Before each step: tells the simulation of the pushers, and where to draw the bodies that are carried. */
 void cc_hands_guide(cc_hands *hands, cc_simulation *simulation);

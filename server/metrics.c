@@ -61,6 +61,8 @@ static void print_numbers(FILE *out, const cc_service *service)
         {"conicast_cache_misses_total", "counter", "Meshes that had to be made.", cache.misses},
         {"conicast_bodies", "gauge", "Bodies being simulated.", pace.body_count},
         {"conicast_awake_bodies", "gauge", "Those that are awake.", pace.awake_count},
+        {"conicast_physics_leader", "gauge", "1 if this server steps the bodies, 0 if it follows another.",
+         cc_simulator_is_leading(simulator)},
         {"conicast_physics_steps_total", "counter", "Steps of the simulation.", pace.steps},
         {"conicast_physics_seconds_total", "counter", "Time that those steps took.", pace.step_seconds},
         {"conicast_physics_lost_seconds_total", "counter", "Time that bodies lost because steps were late.",

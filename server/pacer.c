@@ -11,6 +11,10 @@ static const double most_late_seconds = 0.05;
 /* For viewers whose turn is late, and for rays that are cast at what a far viewer sees. */
 static const double history_seconds = 0.15;
 
+/* Among replicas: how often all bodies are told of, how long a hand lasts unheard, and how long a follower
+ * waits for the next step before it shows the last. */
+static const double retelling_seconds = 1, hand_seconds = 2, lull_seconds = 3 * CC_STEP_SECONDS;
+
 static void end_simulation(cc_pacer *pacer)
 {
     cc_simulation_free(pacer->simulation);
@@ -54,6 +58,19 @@ cc_scene *cc_pacer_take(cc_pacer *pacer, const cc_scene *snapshot, double world_
     return cc_scene_retain(snapshot);
 }
 
+static void tell_bodies(cc_pacer *pacer, bool is_all, double least_seconds)
+{
+    const cc_relay *relay = pacer->relay;
+    for (size_t i = 0; i < cc_simulation_body_count(pacer->simulation); i++) {
+        if (!is_all && !cc_simulation_has_just_moved(pacer->simulation, i))
+            continue;
+        cc_body_record record = cc_simulation_record(pacer->simulation, i);
+        record.seconds = cc_max(record.seconds, least_seconds); /* an idle simulation's clock has stopped */
+        relay->tell_body(relay->context, &record);
+    }
+    relay->tell_end(relay->context, is_all, cc_events_last(pacer->events));
+}
+
 static void step(cc_pacer *pacer)
 {
     cc_simulation *simulation = pacer->simulation;
@@ -67,8 +84,15 @@ static void step(cc_pacer *pacer)
     pacer->has_warned |= !is_done;
     size_t count;
     const cc_collision *collisions = cc_simulation_collisions(simulation, &count);
-    for (size_t i = 0; i < count; i++)
-        cc_events_add(pacer->events, &collisions[i], cc_hands_name_of(&pacer->hands, collisions[i].pusher));
+    for (size_t i = 0; i < count; i++) {
+        const char *visitor = cc_hands_name_of(&pacer->hands, collisions[i].pusher);
+        cc_events_add(pacer->events, &collisions[i], visitor);
+        if (pacer->relay)
+            pacer->relay->tell_collision(pacer->relay->context, cc_events_last(pacer->events), &collisions[i],
+                                         visitor);
+    }
+    if (pacer->relay)
+        tell_bodies(pacer, false, 0);
 }
 
 static double due_seconds(const cc_pacer *pacer)
@@ -92,18 +116,60 @@ static void keep_up(cc_pacer *pacer, double world_seconds)
         step(pacer);
 }
 
-double cc_pacer_advance(cc_pacer *pacer, double world_seconds)
+void cc_pacer_set_following(cc_pacer *pacer, bool is_following, double world_seconds)
+{
+    if (is_following == pacer->is_following)
+        return;
+    pacer->is_following = is_following;
+    pacer->is_running = false;
+    pacer->told_all_seconds = -INFINITY;
+    cc_hands_inherit(&pacer->hands, is_following ? NULL : pacer->simulation, world_seconds);
+}
+
+void cc_pacer_hear(cc_pacer *pacer, const cc_body_record *records, size_t count, double world_seconds)
+{
+    for (size_t i = 0; pacer->simulation && pacer->is_following && i < count; i++) {
+        if (cc_simulation_adopt(pacer->simulation, &records[i])) {
+            pacer->has_moved = true;
+            pacer->heard_seconds = world_seconds;
+        }
+    }
+}
+
+static double lead(cc_pacer *pacer, double world_seconds)
 {
     cc_simulation *simulation = pacer->simulation;
-    if (!simulation)
-        return INFINITY;
+    if (pacer->relay)
+        cc_hands_expire(&pacer->hands, simulation, world_seconds - hand_seconds);
     cc_hands_guide(&pacer->hands, simulation);
     if (!cc_simulation_is_idle(simulation))
         keep_up(pacer, world_seconds);
     pacer->is_running = !cc_simulation_is_idle(simulation);
-    pacer->pace.body_count = cc_simulation_body_count(simulation);
-    pacer->pace.awake_count = cc_simulation_awake_count(simulation);
-    return pacer->is_running ? due_seconds(pacer) : INFINITY;
+    double due = pacer->is_running ? due_seconds(pacer) : INFINITY;
+    if (!pacer->relay)
+        return due;
+    if (world_seconds >= pacer->told_all_seconds + retelling_seconds) {
+        pacer->told_all_seconds = world_seconds;
+        tell_bodies(pacer, true, world_seconds);
+    }
+    return cc_min(due, pacer->told_all_seconds + retelling_seconds);
+}
+
+static double await_leader(cc_pacer *pacer, double world_seconds)
+{
+    double due = pacer->heard_seconds + lull_seconds;
+    pacer->is_running = world_seconds < due;
+    return pacer->is_running ? due : INFINITY;
+}
+
+double cc_pacer_advance(cc_pacer *pacer, double world_seconds)
+{
+    if (!pacer->simulation)
+        return INFINITY;
+    double due = pacer->is_following ? await_leader(pacer, world_seconds) : lead(pacer, world_seconds);
+    pacer->pace.body_count = cc_simulation_body_count(pacer->simulation);
+    pacer->pace.awake_count = cc_simulation_awake_count(pacer->simulation);
+    return due;
 }
 
 /* Whether viewers would see any difference. */

@@ -27,7 +27,7 @@ void cc_simulator_free(cc_simulator *simulator);
 bool cc_simulator_take(cc_simulator *simulator, const cc_scene *snapshot, uint64_t edition,
                        double epoch_seconds);
 
-/* False if there is no thread, or too many gestures wait for it. */
+/* False if there is no thread, or too many gestures wait for it, or a follower cannot reach the leader. */
 bool cc_simulator_gesture(cc_simulator *simulator, const cc_gesture *gesture);
 
 /* The first member of a larger struct. */
@@ -43,5 +43,18 @@ bool cc_simulator_ask(cc_simulator *simulator, cc_body_job *job);
 
 cc_events *cc_simulator_events(const cc_simulator *simulator);
 cc_pace cc_simulator_pace(cc_simulator *simulator);
+
+/* Before the first snapshot: makes it one of several, which follows unless it is told to lead. The relay must
+ * last until it is closed. */
+void cc_simulator_share(cc_simulator *simulator, const cc_relay *relay);
+/* For any thread. It begins no step from that time of the steady clock on. */
+void cc_simulator_lead_until(cc_simulator *simulator, double seconds);
+bool cc_simulator_is_leading(cc_simulator *simulator); /* one that is alone always is */
+
+/* What others have relayed. The second is false if the records are dropped; it also announces new events. */
+enum { CC_MOST_WAITING_RECORDS = 1 << 17 };
+void cc_simulator_hear_gesture(cc_simulator *simulator, const cc_gesture *gesture);
+bool cc_simulator_hear_bodies(cc_simulator *simulator, const cc_body_record *records, size_t count);
+void cc_simulator_hear_holding(cc_simulator *simulator, const cc_holding *holding);
 
 #endif

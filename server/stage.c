@@ -9,19 +9,20 @@
 #include "translate.h"
 #include "visitor.h"
 
-enum { ROUND_MS = 100 };
+_Static_assert((int)CC_MOST_SHOWN_VISITORS == CC_MOST_NEAREST, "each visitor in sight needs a layer");
 
 struct cc_stage {
     const char *file_name;
-    cc_scene *scene, *figure;
+    cc_scene *scene;
     double epoch_seconds;
     bool has_given_epoch;
     size_t material_count; /* the most there have been, since clients may still hold placements in any */
     cc_wire_buffer welcome, scratch;
     char notice[512];
     cc_visitor *first;
-    uint64_t arrivals, next_leaf;
-    uv_timer_t round; /* runs only while figures have somewhere to go */
+    uint64_t arrivals;
+    uint32_t replica; /* 0 for a server that is alone */
+    cc_crowd crowd;
 
     /* Snapshots are numbered as they come. A reload's figure waits here until its scene is shown. */
     cc_simulator *simulator;
@@ -50,17 +51,14 @@ cc_stage *cc_stage_create(uv_loop_t *loop, const char *file_name, size_t headroo
     cc_stage *stage = malloc(sizeof *stage);
     if (!stage)
         return NULL;
-    /* The world's layers keep to the lower half of the leaf numbers. */
-    *stage = (cc_stage){file_name, .welcome.headroom = headroom_bytes, .scratch.headroom = headroom_bytes,
-                        .next_leaf = UINT64_C(1) << 63};
+    *stage = (cc_stage){file_name, .welcome.headroom = headroom_bytes, .scratch.headroom = headroom_bytes};
     stage->simulator =
         cc_simulator_create(loop, &(cc_simulator_listener){present, on_holding, on_events, stage});
     if (!stage->simulator) {
         free(stage);
         return NULL;
     }
-    uv_timer_init(loop, &stage->round);
-    stage->round.data = stage;
+    cc_crowd_init(&stage->crowd, loop, &stage->epoch_seconds);
     return stage;
 }
 
@@ -69,7 +67,7 @@ void cc_stage_close(cc_stage *stage)
     if (!stage)
         return;
     cc_simulator_close(stage->simulator);
-    uv_close((uv_handle_t *)&stage->round, NULL);
+    cc_crowd_close(&stage->crowd);
 }
 
 void cc_stage_free(cc_stage *stage)
@@ -78,7 +76,7 @@ void cc_stage_free(cc_stage *stage)
         return;
     cc_simulator_free(stage->simulator);
     cc_scene_free(stage->scene);
-    cc_scene_free(stage->figure);
+    cc_crowd_free(&stage->crowd);
     cc_scene_free(stage->next_figure);
     cc_wire_buffer_free(&stage->welcome);
     cc_wire_buffer_free(&stage->scratch);
@@ -93,6 +91,22 @@ const cc_scene *cc_stage_scene(const cc_stage *stage)
 cc_simulator *cc_stage_simulator(const cc_stage *stage)
 {
     return stage->simulator;
+}
+
+cc_crowd *cc_stage_crowd(cc_stage *stage)
+{
+    return &stage->crowd;
+}
+
+void cc_stage_set_replica(cc_stage *stage, uint32_t replica)
+{
+    stage->replica = replica;
+}
+
+void cc_stage_remind_of_hands(cc_stage *stage)
+{
+    for (cc_visitor *visitor = stage->first; visitor; visitor = visitor->next)
+        cc_visitor_remind(visitor);
 }
 
 size_t cc_stage_material_count(const cc_stage *stage)
@@ -111,46 +125,11 @@ double cc_stage_world_seconds(const cc_stage *stage)
     return stage->scene ? cc_clock_seconds() - stage->epoch_seconds : 0;
 }
 
-static void on_round(uv_timer_t *timer)
-{
-    cc_stage *stage = timer->data;
-    bool is_busy = false;
-    for (cc_visitor *visitor = stage->first; visitor && stage->figure; visitor = visitor->next) {
-        if (!visitor->layer.scene && visitor->has_camera) {
-            visitor->layer.first_leaf = stage->next_leaf;
-            stage->next_leaf += cc_scene_leaf_count(stage->figure);
-        }
-        cc_visitor_steer(visitor, stage->figure, cc_stage_world_seconds(stage), ROUND_MS / 1000.0);
-        is_busy |= visitor->has_changed || visitor->stride.is_walking;
-    }
-    for (cc_visitor *visitor = stage->first; visitor && stage->figure; visitor = visitor->next) {
-        if (cc_visitor_look_around(visitor, stage->first, stage->figure)) {
-            visitor->owes_layers = visitor->owes_labels = true;
-            visitor->on_news(visitor->context);
-        }
-    }
-    if (!is_busy)
-        uv_timer_stop(timer);
-}
-
-static void keep_rounds_going(cc_stage *stage)
-{
-    if (stage->figure && !uv_is_active((uv_handle_t *)&stage->round) &&
-        !uv_is_closing((uv_handle_t *)&stage->round))
-        uv_timer_start(&stage->round, on_round, ROUND_MS, ROUND_MS);
-}
-
 static void change_figure(cc_stage *stage, cc_scene *figure)
 {
-    cc_scene_free(stage->figure);
-    stage->figure = figure;
-    for (cc_visitor *visitor = stage->first; visitor; visitor = visitor->next) {
-        cc_scene_free(visitor->layer.scene);
-        visitor->layer.scene = NULL;
-        visitor->owes_labels |= visitor->shown_count > 0;
-        visitor->shown_count = 0;
-    }
-    keep_rounds_going(stage);
+    for (cc_visitor *visitor = stage->first; visitor; visitor = visitor->next)
+        visitor->owes_labels |= visitor->sight.shown_count > 0;
+    cc_crowd_set_figure(&stage->crowd, figure);
 }
 
 static void show_snapshot(cc_stage *stage, cc_scene *scene, cc_scene *figure, bool is_reload)
@@ -255,6 +234,13 @@ void cc_stage_set_notice(cc_stage *stage, const char *text)
     }
 }
 
+static void on_sight(void *context)
+{
+    cc_visitor *visitor = context;
+    visitor->owes_layers = visitor->owes_labels = true;
+    visitor->on_news(visitor->context);
+}
+
 cc_visitor *cc_stage_join(cc_stage *stage, cc_wire_text name, void (*on_news)(void *context), void *context)
 {
     cc_visitor *visitor = malloc(sizeof *visitor);
@@ -267,50 +253,40 @@ cc_visitor *cc_stage_join(cc_stage *stage, cc_wire_text name, void (*on_news)(vo
                             .owes_layers = true,
                             .owes_welcome = true,
                             .owes_notice = stage->notice[0] != '\0',
-                            .walked_seconds = -INFINITY};
-    visitor->stance.visitor = ++stage->arrivals;
+                            .person.sight = &visitor->sight,
+                            .sight = {on_sight, .context = visitor}};
+    cc_person *person = &visitor->person;
+    visitor->stance.visitor = person->id = ((uint64_t)stage->replica << 32) + ++stage->arrivals;
     if (name.size)
-        cc_wire_copy_text(visitor->name, sizeof visitor->name, name);
+        cc_wire_copy_text(person->name, sizeof person->name, name);
+    else if (stage->replica)
+        snprintf(person->name, sizeof person->name, "Visitor %" PRIu64 "-%08" PRIx32, stage->arrivals,
+                 stage->replica);
     else
-        snprintf(visitor->name, sizeof visitor->name, "Visitor %" PRIu64, stage->arrivals);
-    return stage->first = visitor;
-}
-
-static void stop_showing(cc_visitor *watcher, const cc_visitor *gone)
-{
-    for (size_t i = 0; i < watcher->shown_count; i++) {
-        if (watcher->shown[i] == gone) {
-            watcher->shown[i] = watcher->shown[--watcher->shown_count];
-            watcher->owes_layers = watcher->owes_labels = true;
-            watcher->on_news(watcher->context);
-        }
-    }
+        snprintf(person->name, sizeof person->name, "Visitor %" PRIu64, stage->arrivals);
+    if (cc_crowd_join(&stage->crowd, person))
+        return stage->first = visitor;
+    free(visitor);
+    return NULL;
 }
 
 void cc_visitor_leave(cc_visitor *visitor)
 {
     cc_stage *stage = visitor->stage;
     cc_visitor_tell_of_leaving(visitor);
-    for (cc_visitor **link = &stage->first; *link;) {
-        if (*link == visitor) {
-            *link = visitor->next;
-        } else {
-            stop_showing(*link, visitor);
-            link = &(*link)->next;
-        }
-    }
-    cc_scene_free(visitor->layer.scene);
+    cc_visitor **link = &stage->first;
+    while (*link != visitor)
+        link = &(*link)->next;
+    *link = visitor->next;
+    cc_crowd_leave(&stage->crowd, &visitor->person);
     free(visitor);
-    keep_rounds_going(stage);
 }
 
 void cc_visitor_move(cc_visitor *visitor, const cc_camera *camera)
 {
-    visitor->camera = *camera;
-    visitor->has_camera = true;
+    cc_crowd_move(&visitor->stage->crowd, &visitor->person, camera);
     if (visitor->may_hold)
         cc_visitor_tell_stance(visitor);
-    keep_rounds_going(visitor->stage);
 }
 
 void cc_visitor_set_notice(cc_visitor *visitor, const char *text)
@@ -337,11 +313,11 @@ bool cc_visitor_has_poses(const cc_visitor *visitor)
 size_t cc_visitor_take_layers(cc_visitor *visitor, cc_layer layers[CC_MOST_STAGE_LAYERS])
 {
     layers[0] = (cc_layer){cc_scene_retain(visitor->stage->scene), 0};
-    for (size_t i = 0; i < visitor->shown_count; i++)
-        layers[1 + i] =
-            (cc_layer){cc_scene_retain(visitor->shown[i]->layer.scene), visitor->shown[i]->layer.first_leaf};
+    for (size_t i = 0; i < visitor->sight.shown_count; i++)
+        layers[1 + i] = (cc_layer){cc_scene_retain(visitor->sight.shown[i]->layer.scene),
+                                   visitor->sight.shown[i]->layer.first_leaf};
     visitor->owes_layers = visitor->owes_poses = false;
-    return 1 + visitor->shown_count;
+    return 1 + visitor->sight.shown_count;
 }
 
 cc_wire_buffer *cc_visitor_take_message(cc_visitor *visitor)
@@ -365,7 +341,7 @@ cc_wire_buffer *cc_visitor_take_message(cc_visitor *visitor)
         is_written = cc_wire_encode(&(cc_wire_message){CC_WIRE_HOLDING, .holding = holding}, &stage->scratch);
     } else if (visitor->owes_labels) {
         visitor->owes_labels = false;
-        is_written = cc_visitor_write_labels(visitor, stage->figure, &stage->scratch);
+        is_written = cc_crowd_write_labels(&stage->crowd, &visitor->sight, &stage->scratch);
     }
     return is_written ? &stage->scratch : NULL;
 }

@@ -31,6 +31,13 @@ void cc_stage_await_event(cc_stage *stage, cc_waiter *waiter, uint64_t after);
 const cc_scene *cc_stage_scene(const cc_stage *stage);
 
 struct cc_simulator *cc_stage_simulator(const cc_stage *stage);
+struct cc_crowd *cc_stage_crowd(cc_stage *stage);
+
+/* Keeps visitors' ids and default names apart from those of other replicas: it is each id's upper half. */
+void cc_stage_set_replica(cc_stage *stage, uint32_t replica);
+
+/* Tells the leading replica again of every visitor that pushes or holds, lest it be forgotten. */
+void cc_stage_remind_of_hands(cc_stage *stage);
 
 /* How many materials the welcome lists, which may be more than the scene has. */
 size_t cc_stage_material_count(const cc_stage *stage);

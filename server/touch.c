@@ -28,12 +28,12 @@ static bool tell(cc_visitor *visitor, cc_gesture gesture)
 {
     const cc_scene_facts *facts = cc_scene_facts_of(cc_stage_scene(visitor->stage));
     cc_stance *stance = &visitor->stance;
-    memcpy(stance->name, visitor->name, sizeof stance->name);
+    memcpy(stance->name, visitor->person.name, sizeof stance->name);
     stance->eye_height = facts->eye_height;
     stance->up = cc_unit(facts->up);
-    if (visitor->has_camera) {
-        stance->eye = visitor->camera.eye;
-        stance->forward = cc_unit(cc_sub(visitor->camera.look, visitor->camera.eye));
+    if (visitor->person.has_camera) {
+        stance->eye = visitor->person.camera.eye;
+        stance->forward = cc_unit(cc_sub(visitor->person.camera.look, visitor->person.camera.eye));
     }
     if (stance->is_walking)
         stance->eye = eye_of_walker(stance);
@@ -45,6 +45,13 @@ void cc_visitor_tell_stance(cc_visitor *visitor)
 {
     if (visitor->stance.is_walking || visitor->may_hold)
         tell(visitor, (cc_gesture){.kind = CC_GESTURE_MOVE});
+}
+
+void cc_visitor_remind(cc_visitor *visitor)
+{
+    if (visitor->stance.is_walking || visitor->may_hold || visitor->holding.is_holding)
+        tell(visitor, (cc_gesture){CC_GESTURE_REMIND, .may_hold = visitor->may_hold,
+                                   .is_told_of_holding = visitor->holding.is_holding});
 }
 
 void cc_visitor_tell_of_leaving(cc_visitor *visitor)
@@ -79,7 +86,7 @@ void cc_visitor_grab(cc_visitor *visitor, const cc_wire_grab *grab)
 {
     const cc_gesture gesture = {CC_GESTURE_GRAB, .origin = vector_of(grab->origin),
                                 .direction = direction_of(grab->direction)};
-    if (!visitor->has_camera) {
+    if (!visitor->person.has_camera) {
         visitor->stance.eye = gesture.origin;
         visitor->stance.forward = gesture.direction;
     }

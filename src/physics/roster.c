@@ -12,6 +12,7 @@ void cc_roster_free(cc_roster *roster)
         cc_scene_free(roster->troupes[i].steered);
     cc_scene_free(roster->scenery);
     cc_scene_free(roster->scene);
+    cc_map_free(&roster->index_of_key);
     cc_arena_free(&roster->arena);
 }
 
@@ -240,14 +241,15 @@ static uint64_t hash_around(const cc_scene *scenery, const cc_actor *actor)
 }
 
 /* Twins, which agree in everything, are told apart by their order. */
-static bool index_actors(cc_roster *roster, cc_map *index_of_key)
+static bool index_actors(cc_roster *roster)
 {
     cc_map twins = {0};
     bool has_room = true;
     for (uint32_t i = 0; has_room && i < roster->actor_count; i++) {
         uint64_t *key = &roster->actors[i].key;
         uint32_t count = cc_map_get(&twins, *key) + 1; /* CC_NONE becomes 0 */
-        has_room = cc_map_put(&twins, *key, count) && cc_map_put(index_of_key, cc_hash(*key, count), i);
+        has_room =
+            cc_map_put(&twins, *key, count) && cc_map_put(&roster->index_of_key, cc_hash(*key, count), i);
         *key = cc_hash(*key, count);
     }
     cc_map_free(&twins);
@@ -255,9 +257,9 @@ static bool index_actors(cc_roster *roster, cc_map *index_of_key)
 }
 
 /* `sceneries` are those of the two rosters, as they are now. */
-static void carry_over(cc_roster *old, cc_roster *next, const cc_map *index_of_key,
-                       cc_scene *const sceneries[2])
+static void carry_over(cc_roster *old, cc_roster *next, cc_scene *const sceneries[2])
 {
+    const cc_map *index_of_key = &next->index_of_key;
     bool is_same_pull = old->gravity == next->gravity && cc_is_same(old->up, next->up);
     for (cc_actor *actor = old->actors; actor < old->actors + old->actor_count; actor++)
         if (!actor->now.is_awake && (!is_same_pull || cc_map_get(index_of_key, actor->key) == CC_NONE ||
@@ -287,9 +289,8 @@ static void carry_over(cc_roster *old, cc_roster *next, const cc_map *index_of_k
 bool cc_simulation_take(cc_simulation *simulation, const cc_scene *scene, cc_error *error)
 {
     cc_roster next = {.scene = cc_scene_retain(scene)}, *old = &simulation->roster;
-    cc_map index_of_key = {0};
     cc_scene *sceneries[2] = {0};
-    bool has_room = enrol_all(simulation, &next) && make_scenery(&next) && index_actors(&next, &index_of_key);
+    bool has_room = enrol_all(simulation, &next) && make_scenery(&next) && index_actors(&next);
     for (int i = 0; has_room && old->actor_count && i < 2; i++) {
         const cc_roster *roster = i ? &next : old;
         sceneries[i] = roster->has_clips ? cc_scene_at(roster->scenery, simulation->seconds)
@@ -298,7 +299,7 @@ bool cc_simulation_take(cc_simulation *simulation, const cc_scene *scene, cc_err
     }
     if (has_room) {
         find_limits(&next);
-        carry_over(old, &next, &index_of_key, sceneries);
+        carry_over(old, &next, sceneries);
         const cc_roster last = *old;
         *old = next;
         next = last;
@@ -307,7 +308,6 @@ bool cc_simulation_take(cc_simulation *simulation, const cc_scene *scene, cc_err
     }
     cc_scene_free(sceneries[0]);
     cc_scene_free(sceneries[1]);
-    cc_map_free(&index_of_key);
     cc_roster_free(&next);
     return has_room || cc_fail_memory(error);
 }

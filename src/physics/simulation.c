@@ -122,6 +122,7 @@ static void take_substep(cc_simulation *simulation)
 bool cc_simulation_step(cc_simulation *simulation)
 {
     const cc_roster *roster = &simulation->roster;
+    simulation->serial_before_step = simulation->serial;
     simulation->collisions.count = 0;
     cc_map_clear(&simulation->reported);
     simulation->has_failed = roster->actor_count && !pose_scenery(simulation);

@@ -65,6 +65,23 @@ cc_body_state cc_simulation_body(const cc_simulation *simulation, size_t index);
 /* By its whole path, or else by an ending of one. Returns how many match, and gives the first. */
 size_t cc_simulation_find(const cc_simulation *simulation, const char *name, size_t *index);
 
+/* All that another simulation needs to show a body, and to carry on with it. Its numbers are within
+ * CC_FARTHEST of 0. */
+typedef struct cc_body_record {
+    uint64_t key; /* the same for the same body in any snapshot, and in any process */
+    double seconds;
+    cc_vec centre, velocity, spin;
+    cc_value4 rotation;
+    bool is_awake, is_lost;
+    uint64_t holder, island; /* the second is shared by those that fell asleep together */
+} cc_body_record;
+
+cc_body_record cc_simulation_record(const cc_simulation *simulation, size_t index);
+bool cc_simulation_has_just_moved(const cc_simulation *simulation, size_t index); /* in the last step */
+/* In place of a step: sets the clock forward to the record's, and the body to its state. True if that moved
+ * it. A record with an unknown key, or whose rotation is not a unit, changes nothing. */
+bool cc_simulation_adopt(cc_simulation *simulation, const cc_body_record *record);
+
 /* A holder has one body at most, and a body one holder. A holder's id is that of its pusher, if it has one,
  * which then leaves that body alone. Grabbing fails if the leaf is not a body's, or someone else has it. */
 bool cc_simulation_grab(cc_simulation *simulation, uint64_t holder, uint64_t leaf);

@@ -76,6 +76,7 @@ typedef struct cc_roster {
     cc_troupe *troupes;
     cc_actor *actors;
     size_t troupe_count, actor_count;
+    cc_map index_of_key;
     cc_scene *scenery; /* the scene with its bodies hidden */
     bool has_clips;
     cc_vec up, middle;
@@ -96,6 +97,7 @@ struct cc_simulation {
     cc_scales scales;
     double seconds;
     uint64_t serial; /* grows with each substep, and with each island that falls asleep */
+    uint64_t serial_before_step;
     bool never_sleeps, has_failed;
     CC_LIST(cc_pusher) pushers;
     CC_LIST(cc_collision) collisions;
@@ -169,5 +171,6 @@ void cc_member_find_core(cc_member *member, double thickness);
 
 /* steering.c: notes where a body is at a time, unless it has a note as late. */
 void cc_actor_leave_footprint(cc_actor *actor, double seconds);
+void cc_actor_forget_footprint(cc_actor *actor, double seconds); /* its latest, if that is as late */
 
 #endif

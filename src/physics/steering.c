@@ -21,6 +21,13 @@ void cc_actor_leave_footprint(cc_actor *actor, double seconds)
         (cc_footprint){seconds, {{origin.x, origin.y, origin.z}}, now->rigid.rotation};
 }
 
+void cc_actor_forget_footprint(cc_actor *actor, double seconds)
+{
+    cc_career *now = &actor->now;
+    if (now->footprint_count && footprint_of(now, 0)->seconds >= seconds)
+        now->footprint_count--;
+}
+
 static bool steer(cc_mover *mover, const cc_career *now, double since_seconds, cc_arena *arena)
 {
     mover->steering = now->steering;

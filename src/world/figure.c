@@ -51,11 +51,16 @@ cc_scene *cc_figure_build(const cc_world *world, cc_error *error)
     return figure;
 }
 
-static cc_steps steps_under(const cc_camera *camera, cc_vec up)
+cc_vec cc_figure_heading(const cc_camera *camera, cc_vec up)
 {
     cc_vec forward = cc_unit(cc_sub(camera->look, camera->eye));
     /* Looking straight down, the top of the picture is ahead. */
-    cc_vec left = cc_cross(up, fabs(cc_dot(forward, up)) < 0.999 ? forward : camera->up);
+    return fabs(cc_dot(forward, up)) < 0.999 ? forward : camera->up;
+}
+
+static cc_steps steps_under(const cc_camera *camera, cc_vec up)
+{
+    cc_vec left = cc_cross(up, cc_figure_heading(camera, up));
     left = cc_length(left) > 0 ? cc_unit(left) : cc_perpendicular(up);
     return cc_steps_of_affine(&(cc_affine){{cc_cross(left, up), left, up}, camera->eye});
 }

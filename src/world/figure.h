@@ -7,6 +7,9 @@
 /* From the world's `avatars`, which must be on. NULL on failure. */
 cc_scene *cc_figure_build(const cc_world *world, cc_error *error);
 
+/* The way that a figure under this camera faces, before it is levelled. `up` is the world's, as a unit. */
+cc_vec cc_figure_heading(const cc_camera *camera, cc_vec up);
+
 /* A glide from one camera to the next. */
 typedef struct cc_stride {
     cc_camera from, to;

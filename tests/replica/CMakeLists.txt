@@ -8,3 +8,6 @@ target_link_libraries(replica_test_support PUBLIC server_test_support PRIVATE Pk
 conicast_add_tests(replica_test_support conicast_server)
 get_property(replica_tests DIRECTORY PROPERTY TESTS)
 set_tests_properties(${replica_tests} PROPERTIES LABELS threaded)
+if(NOT CONICAST_BODIES)
+    set_tests_properties(physics_test PROPERTIES DISABLED ON)
+endif()
