@@ -327,7 +327,7 @@ void cc_follower_run(void *follower)
         if (step(self, &is_idle)) {
             report(self, &(cc_error){0});
             cc_bell_wait(&self->bell, is_idle ? CHECK_MS : 0);
-        } else {
+        } else if (!self->bell.is_closing) { /* else the editor may still have the batch */
             bool is_cut_off = cc_archive_is_cut_off(&self->archive);
             if (is_cut_off || cc_bus_is_connected(self->archive.bus)) /* else the bus has said why */
                 report(self, &self->archive.trouble);
