@@ -45,11 +45,14 @@ static bool is_ear(const outline *shape, const vertex *b)
 
 static void clip_ears(outline *shape, uint32_t count, cc_indices *corners)
 {
-    uint32_t at = 1, misses = 0;
+    enum { MOST_DEAD_ENDS = 16 };
+    uint32_t at = 1, misses = 0, dead_ends = 0;
     while (count >= 3) {
         vertex *corner = &shape->vertices[at];
-        /* An outline that crosses itself can run out of ears; then any corner will do. */
-        if (misses < count && !is_ear(shape, corner)) {
+        /* An outline that crosses itself can run out of ears; then any corner will do. After a few such
+         * dead ends the search stops, or its time would grow with the cube of the count. */
+        dead_ends += misses == count;
+        if (misses < count && dead_ends < MOST_DEAD_ENDS && !is_ear(shape, corner)) {
             misses++;
             at = corner->next;
             continue;

@@ -60,6 +60,21 @@ TEST(atoms_of_the_first_model_and_conformer_are_named_spheres)
     cc_world_free(world);
 }
 
+TEST(an_assembly_file_shows_every_model_and_applies_no_operator)
+{
+    cc_world *world =
+        parse_world("1ABC.PDB12", APPLY
+                    "REMARK 350   BIOMT1   1  1 0 0 9\nREMARK 350   BIOMT2   1  0 1 0 0\n"
+                    "REMARK 350   BIOMT3   1  0 0 1 0\n"
+                    "MODEL        1\nATOM      1  OG ASER A   8       0.000   0.000   0.000\nENDMDL\n"
+                    "MODEL        2\nATOM      1  OG ASER A   8       5.000   0.000   0.000\nENDMDL\nEND");
+    assert_int_equal(world->part_count, 0);
+    assert_int_equal(world->nodes.items[0].children.count, 2);
+    check_atom(world, 1, "OG of SER 8 in chain A, model 2", "O", 1.52);
+    assert_vec(world->nodes.items[0].children.items[1].translate, 5, 0, 0);
+    cc_world_free(world);
+}
+
 TEST(deuterium_and_unknown_elements_are_kept)
 {
     cc_world *world = parse_world(
@@ -250,6 +265,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(atoms_of_the_first_model_and_conformer_are_named_spheres),
+        cmocka_unit_test(an_assembly_file_shows_every_model_and_applies_no_operator),
         cmocka_unit_test(deuterium_and_unknown_elements_are_kept),
         cmocka_unit_test(rounded_operators_become_rotations_of_the_listed_chains),
         cmocka_unit_test(a_product_applies_its_last_list_first),
