@@ -23,9 +23,13 @@ bool cc_camera_check(const cc_camera *camera, cc_error *error)
 cc_camera cc_camera_framing(const cc_box *bounds, cc_vec up)
 {
     const double fov_degrees = 45;
-    bool usable = cc_box_is_finite(bounds) && !cc_box_is_empty(bounds) && cc_length(cc_box_half(bounds)) > 0;
+    bool usable = cc_box_is_finite(bounds) && !cc_box_is_empty(bounds) &&
+                  cc_largest(cc_box_centre(bounds)) < farthest / 2;
     cc_vec centre = usable ? cc_box_centre(bounds) : cc_vec_of(0, 0, 0);
-    double radius = usable ? cc_length(cc_box_half(bounds)) : sqrt(3);
+    double radius = usable ? cc_length(cc_box_half(bounds)) : 0;
+    /* The eye must stay in range, and not be rounded onto the centre. */
+    radius =
+        cc_min(cc_max(radius > 1 / farthest ? radius : sqrt(3), 1e-14 * cc_largest(centre)), farthest / 8);
     /* From the front: models face -y when z is up, and +z when y is. */
     cc_vec above = cc_unit(up), side = cc_scale(cc_perpendicular(above), fabs(above.y) < 0.7 ? 1 : -1);
     cc_vec away = cc_add_scaled(cc_add_scaled(cc_scale(side, 0.6), cc_cross(side, above), 0.8), above, 0.5);

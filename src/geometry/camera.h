@@ -21,7 +21,8 @@ typedef struct cc_lens {
  * of sight, or the field of view is not between 0 and 180 degrees. */
 bool cc_camera_check(const cc_camera *camera, cc_error *error);
 
-/* A view of all of `bounds` from above and to one side. Empty bounds stand for the unit cube. */
+/* A view of all of `bounds` from above and to one side. Empty bounds stand for the unit cube. It passes
+ * cc_camera_check(). */
 cc_camera cc_camera_framing(const cc_box *bounds, cc_vec up);
 
 /* `camera` must pass cc_camera_check(). */
