@@ -1,5 +1,5 @@
 /* Every example, in each of its forms, and a small file of each other format: cut short, and short of memory.
- * With the argument "all" it tries every length and every allocation. */
+ * With the argument "all" it tries every length and every allocation; a second is a pattern of tests. */
 #include <glob.h>
 #include <limits.h>
 #include <zlib.h>
@@ -17,7 +17,8 @@ static bool is_granted(void)
     return ++allocations != failing;
 }
 
-/* The linker sends the engine's calls here. NOLINTBEGIN(bugprone-reserved-identifier) */
+/* The linker sends the engine's calls here.
+ * NOLINTBEGIN(bugprone-reserved-identifier,bugprone-macro-parentheses) */
 #define FALLIBLE(type, name, parameters, arguments)           \
     __typeof__(name) __real_##name, __wrap_##name;            \
     type *__wrap_##name parameters                            \
@@ -33,7 +34,7 @@ FALLIBLE(void, cc_arena_alloc, (cc_arena * arena, size_t count, size_t size), (a
 FALLIBLE(void, cc_arena_copy, (cc_arena * arena, const void *from, size_t count, size_t size),
          (arena, from, count, size))
 FALLIBLE(char, cc_arena_text, (cc_arena * arena, const char *text, size_t length), (arena, text, length))
-/* NOLINTEND(bugprone-reserved-identifier) */
+/* NOLINTEND(bugprone-reserved-identifier,bugprone-macro-parentheses) */
 
 enum { SIDE = 8 };
 
@@ -152,6 +153,7 @@ static void for_each(const char *pattern, bool has_forms, void (*try)(const char
     glob_t found;
     assert_int_equal(glob(pattern, GLOB_BRACE, NULL, &found), 0);
     for (size_t i = 0; i < found.gl_pathc; i++) {
+        print_message("%s\n", found.gl_pathv[i] + strlen(SOURCE_DIR "/"));
         try(found.gl_pathv[i]);
         if (has_forms)
             in_each_form(found.gl_pathv[i], try);
@@ -193,6 +195,8 @@ int main(int count, char **words)
 {
     if (count > 1 && !strcmp(words[1], "all"))
         most_cuts = most_failures = work_bytes = SIZE_MAX / 2;
+    if (count > 2)
+        cmocka_set_test_filter(words[2]);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_file_that_is_cut_short_is_refused_or_shown),
         cmocka_unit_test(a_failed_allocation_gives_a_clear_error_or_the_whole_world),
