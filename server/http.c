@@ -1,7 +1,9 @@
 #include "http.h"
 
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include "admission.h"
@@ -11,6 +13,7 @@ enum {
     CHUNK_BYTES = 16384,
     /* A browser opens six for the page's files, and one for the stream. */
     SOCKETS_PER_VIEWER = 8,
+    CHECK_US = 50000,
     CLOSE = -1,
 };
 
@@ -18,7 +21,7 @@ typedef struct exchange {
     cc_call *call; /* of the API, until it is answered */
     cc_response answer;
     cc_drain *drain; /* set while a drain would wait for this answer */
-    bool has_whole_body;
+    bool has_whole_body, is_answering;
 } exchange;
 
 static void release(exchange *current)
@@ -56,7 +59,10 @@ static bool write_headers(struct lws *wsi, const cc_response *answer, bool has_b
 
 static int go_on(struct lws *wsi, exchange *current)
 {
-    if (current->answer.body_bytes) {
+    if (current->answer.body_bytes || lws_partial_buffered(wsi)) {
+        if (!current->is_answering)
+            lws_set_timer_usecs(wsi, CHECK_US);
+        current->is_answering = true;
         lws_callback_on_writable(wsi);
         return 0;
     }
@@ -136,9 +142,11 @@ static int on_writable(struct lws *wsi, exchange *current)
         current->call = NULL;
         return begin_answer(wsi, current, false);
     }
-    if (!current || !current->answer.body_bytes)
+    if (!current || !current->is_answering)
         return 0;
     cc_response *answer = &current->answer;
+    if (!answer->body_bytes)
+        return go_on(wsi, current);
     unsigned char buffer[LWS_PRE + CHUNK_BYTES];
     size_t size_bytes = answer->body_bytes < CHUNK_BYTES ? answer->body_bytes : CHUNK_BYTES;
     memcpy(buffer + LWS_PRE, answer->body, size_bytes);
@@ -148,6 +156,20 @@ static int on_writable(struct lws *wsi, exchange *current)
                   answer->body_bytes ? LWS_WRITE_HTTP : LWS_WRITE_HTTP_FINAL) < 0)
         return CLOSE;
     return go_on(wsi, current);
+}
+
+/* Until an answer has gone, libwebsockets polls for input that it does not read, and it cannot write with
+ * polling off. So the loop spins while a client that is not reading has hung up or sent more. */
+static int on_check(struct lws *wsi, const exchange *current)
+{
+    if (!current || !current->is_answering)
+        return 0;
+    struct pollfd state = {lws_get_socket_fd(wsi), POLLIN | POLLOUT, 0};
+    /* Asked to close it, libwebsockets would first wait to send what it holds. */
+    if (poll(&state, 1, 0) > 0 && state.revents == POLLIN)
+        shutdown(state.fd, SHUT_RDWR);
+    lws_set_timer_usecs(wsi, CHECK_US);
+    return 0;
 }
 
 /* Returns 0 to let the request go ahead. */
@@ -205,6 +227,8 @@ static int on_event(struct lws *wsi, enum lws_callback_reasons reason, void *use
         return on_body_end(user);
     case LWS_CALLBACK_HTTP_WRITEABLE:
         return on_writable(wsi, user);
+    case LWS_CALLBACK_TIMER:
+        return on_check(wsi, user);
     case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE:
         return on_upgrade(wsi, in);
     case LWS_CALLBACK_FILTER_PROTOCOL_CONNECTION:

@@ -185,7 +185,8 @@ static bool start_service(server *self, cc_error *error)
     self->service.stage = cc_stage_create(&self->loop, basename(options->world_path), LWS_PRE);
     if (!self->service.stage || !self->service.cache || !self->service.decoder)
         return cc_fail_memory(error);
-    self->service.pool = cc_pool_create(&self->loop, self->options->worker_count, error);
+    self->service.pool = cc_pool_create(&self->loop, self->options->worker_count,
+                                        CC_SPARE_COUNT + self->options->worker_count, error);
     return self->service.pool && (self->service.walkway = cc_walkway_create(&self->loop, error));
 }
 

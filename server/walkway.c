@@ -18,7 +18,7 @@ cc_walkway *cc_walkway_create(uv_loop_t *loop, cc_error *error)
     cc_walkway *walkway = calloc(1, sizeof *walkway);
     if (!walkway || !(walkway->prober = cc_prober_create()))
         cc_fail_memory(error);
-    else if ((walkway->pool = cc_pool_create(loop, 1, error)))
+    else if ((walkway->pool = cc_pool_create(loop, 1, 0, error)))
         return walkway;
     cc_walkway_free(walkway);
     return NULL;

@@ -39,6 +39,17 @@ static inline double cc_clamp(double value, double low, double high)
 {
     return cc_min(cc_max(value, low), high);
 }
+
+/* The least and the most that a number from `low` to `high` can be in size. */
+static inline double cc_least_size(double low, double high)
+{
+    return cc_max(0, cc_max(low, -high));
+}
+
+static inline double cc_most_size(double low, double high)
+{
+    return cc_max(fabs(low), fabs(high));
+}
 static inline double cc_radians(double degrees)
 {
     return degrees * (M_PI / 180);

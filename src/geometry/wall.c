@@ -134,20 +134,10 @@ int cc_wall_crossings(const cc_wall *wall, cc_vec start, cc_vec direction,
                                        : cc_quadric_crossings(&wall->quadric, start, direction, out);
 }
 
-static double least_size(double low, double high)
-{
-    return cc_max(0, cc_max(low, -high));
-}
-
-static double most_size(double low, double high)
-{
-    return cc_max(-low, high);
-}
-
 static double torus_extreme(const cc_torus *torus, const cc_box *own, double (*size)(double, double))
 {
-    double nearest = hypot(least_size(own->low.x, own->high.x), least_size(own->low.y, own->high.y));
-    double farthest = hypot(most_size(own->low.x, own->high.x), most_size(own->low.y, own->high.y));
+    double nearest = hypot(cc_least_size(own->low.x, own->high.x), cc_least_size(own->low.y, own->high.y));
+    double farthest = hypot(cc_most_size(own->low.x, own->high.x), cc_most_size(own->low.y, own->high.y));
     return hypot(size(nearest - torus->radius, farthest - torus->radius) / torus->across,
                  size(own->low.z, own->high.z) / torus->along) -
            1;
@@ -158,8 +148,8 @@ cc_truth cc_wall_side(const cc_wall *wall, const cc_box *box)
     double least, most;
     if (wall->kind == CC_WALL_TORUS) {
         cc_box own = cc_box_mapped(box, &wall->torus.own_from_outer);
-        least = torus_extreme(&wall->torus, &own, least_size);
-        most = torus_extreme(&wall->torus, &own, most_size);
+        least = torus_extreme(&wall->torus, &own, cc_least_size);
+        most = torus_extreme(&wall->torus, &own, cc_most_size);
     } else {
         cc_quadric_range_anywhere(&wall->quadric, box, &least, &most);
     }

@@ -152,7 +152,6 @@ static uint64_t key_of(const cc_scene *scene, const cc_cell_model *model, const 
 /* Finding that a brick is too dense costs more than making most, so the cache keeps that too. */
 typedef struct refusal {
     uint64_t most_triangles;
-    char padding[120]; /* so that the cache counts about what an entry takes */
 } refusal;
 
 static cc_brick_outcome paint_and_store(cc_brick *brick, const cc_scene *scene, const cc_brick_order *order,

@@ -4,9 +4,18 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* About what the tables and the allocator take for each entry, which is more than an empty brick does. */
+enum { ENTRY_BYTES = 96 };
+
+/* A mesh that some thread is making. It lives on that thread's stack. */
+typedef struct claim {
+    uint64_t key;
+    struct claim *next;
+} claim;
+
 typedef struct entry {
     uint64_t key;
-    void *block;
+    void *block; /* NULL for a mesh that is too costly */
     size_t bytes;
     bool was_used; /* since the hand last passed */
 } entry;
@@ -15,6 +24,7 @@ struct cc_mesh_cache {
     pthread_mutex_t lock;
     CC_LIST(entry) entries;
     cc_map index_of_key;
+    claim *claims;
     size_t bytes, limit_bytes, hand;
     uint64_t hits, misses;
 };
@@ -52,7 +62,7 @@ static void shrink(cc_mesh_cache *cache)
             at->was_used = false;
             continue;
         }
-        cache->bytes -= at->bytes;
+        cache->bytes -= at->bytes + ENTRY_BYTES;
         free(at->block);
         cc_map_remove(&cache->index_of_key, at->key);
         *at = cache->entries.items[--cache->entries.count];
@@ -71,7 +81,7 @@ void cc_mesh_cache_keep(cc_mesh_cache *cache, uint64_t key, void *block, size_t 
                      cc_map_put(&cache->index_of_key, key, (uint32_t)cache->entries.count);
     if (is_stored) {
         cache->entries.items[cache->entries.count++] = (entry){key, block, size_bytes, true};
-        cache->bytes += size_bytes;
+        cache->bytes += size_bytes + ENTRY_BYTES;
         shrink(cache);
     }
     pthread_mutex_unlock(&cache->lock);
@@ -102,18 +112,57 @@ void *cc_mesh_cache_recall(cc_mesh_cache *cache, uint64_t key)
     return copy;
 }
 
-cc_compact_mesh *cc_mesh_cache_fetch(cc_mesh_cache *cache, const cc_recipe *recipe, cc_mesh *scratch)
+/* With the lock held. The link to the key's claim, or the last one, which is NULL. */
+static claim **link_to_claim(cc_mesh_cache *cache, uint64_t key)
 {
-    pthread_mutex_lock(&cache->lock);
-    const entry *found = find(cache, recipe->key);
-    cc_compact_mesh *copy = found ? cc_compact_copy(found->block) : NULL;
-    pthread_mutex_unlock(&cache->lock);
-    cc_compact_mesh *made = found ? NULL : cc_recipe_compact(recipe, scratch);
+    claim **link = &cache->claims;
+    while (*link && (*link)->key != key)
+        link = &(*link)->next;
+    return link;
+}
+
+static cc_fetch_outcome make(cc_mesh_cache *cache, const cc_recipe *recipe, cc_mesh *scratch,
+                             cc_compact_mesh **copy)
+{
+    cc_compact_mesh *made = cc_recipe_compact(recipe, scratch);
     if (made) {
-        copy = cc_compact_copy(made);
+        *copy = cc_compact_copy(made);
         cc_mesh_cache_keep(cache, recipe->key, made, cc_compact_bytes(made));
+        return *copy ? CC_FETCHED : CC_FETCH_NO_MEMORY;
     }
-    return copy;
+    if (!scratch->effort.is_spent)
+        return CC_FETCH_NO_MEMORY;
+    /* A cell shares the effort with the rest of its shape. */
+    if (!recipe->is_cell)
+        cc_mesh_cache_keep(cache, recipe->key, NULL, 0);
+    return CC_FETCH_TOO_COSTLY;
+}
+
+cc_fetch_outcome cc_mesh_cache_fetch(cc_mesh_cache *cache, const cc_recipe *recipe, cc_mesh *scratch,
+                                     cc_compact_mesh **copy)
+{
+    bool is_intricate = cc_shape_is_intricate(recipe->shape);
+    claim own = {.key = recipe->key};
+    pthread_mutex_lock(&cache->lock);
+    claim **link = link_to_claim(cache, recipe->key);
+    const entry *found = *link ? NULL : find(cache, recipe->key);
+    *copy = found && found->block ? cc_compact_copy(found->block) : NULL;
+    cc_fetch_outcome outcome = *copy          ? CC_FETCHED
+                               : !found       ? CC_FETCH_BUSY
+                               : found->block ? CC_FETCH_NO_MEMORY
+                                              : CC_FETCH_TOO_COSTLY;
+    bool is_to_make = !found && !*link;
+    if (is_to_make && is_intricate)
+        *link = &own;
+    pthread_mutex_unlock(&cache->lock);
+    if (is_to_make)
+        outcome = make(cache, recipe, scratch, copy);
+    if (is_to_make && is_intricate) {
+        pthread_mutex_lock(&cache->lock);
+        *link_to_claim(cache, recipe->key) = own.next;
+        pthread_mutex_unlock(&cache->lock);
+    }
+    return outcome;
 }
 
 cc_mesh_cache_stats cc_mesh_cache_measure(cc_mesh_cache *cache)

@@ -10,8 +10,16 @@ typedef struct cc_mesh_cache cc_mesh_cache;
 cc_mesh_cache *cc_mesh_cache_create(size_t limit_bytes);
 void cc_mesh_cache_free(cc_mesh_cache *cache); /* accepts NULL */
 
-/* A copy of the recipe's mesh, for free(), made with `scratch` if need be. NULL when memory runs out. */
-cc_compact_mesh *cc_mesh_cache_fetch(cc_mesh_cache *cache, const cc_recipe *recipe, cc_mesh *scratch);
+typedef enum cc_fetch_outcome {
+    CC_FETCHED,
+    CC_FETCH_BUSY,       /* another thread is making it; only ever for an intricate shape */
+    CC_FETCH_TOO_COSTLY, /* the scratch's effort is spent. That is remembered, but not of a cell */
+    CC_FETCH_NO_MEMORY
+} cc_fetch_outcome;
+
+/* Gives a copy of the recipe's mesh, for free(), made with `scratch` if need be; or else NULL. */
+cc_fetch_outcome cc_mesh_cache_fetch(cc_mesh_cache *cache, const cc_recipe *recipe, cc_mesh *scratch,
+                                     cc_compact_mesh **copy);
 
 /* For meshes that have no recipe. The first takes over a block from malloc(). The second gives a copy of one,
  * for free(), or NULL if it has none or memory runs out. */

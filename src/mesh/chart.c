@@ -120,16 +120,6 @@ static void limit(cc_cell *cell, int axis, double low, double high)
     cell->high[axis] = cc_min(cell->high[axis], high);
 }
 
-static double least_size(double low, double high)
-{
-    return cc_max(0, cc_max(low, -high));
-}
-
-static double most_size(double low, double high)
-{
-    return cc_max(fabs(low), fabs(high));
-}
-
 /* The square root, with rounding about zero cleared so that it opens no hole at a pole. */
 static double clean_root(double square)
 {
@@ -168,7 +158,7 @@ static void limit_turn(const cc_box *box, cc_cell *domain)
 
 static void revolved_domain(const cc_chart *chart, const cc_box *box, cc_cell *domain)
 {
-    double widest = hypot(most_size(box->low.x, box->high.x), most_size(box->low.y, box->high.y));
+    double widest = hypot(cc_most_size(box->low.x, box->high.x), cc_most_size(box->low.y, box->high.y));
     double low = side_of(chart) > 0 ? box->low.z : -box->high.z,
            high = side_of(chart) > 0 ? box->high.z : -box->low.z;
     limit_turn(box, domain);
@@ -226,7 +216,7 @@ cc_box cc_chart_standard_box(const cc_chart *chart, const cc_cell *cell)
             us[count++] = quarter / 2.0;
     cc_box box = CC_NOWHERE;
     for (int i = 0; i < count; i++)
-        for (int j = 0; j < (least_size(vs[0], vs[1]) == 0 ? 3 : 2); j++)
+        for (int j = 0; j < (cc_least_size(vs[0], vs[1]) == 0 ? 3 : 2); j++)
             cc_box_include(&box, standard_point(chart, us[i], vs[j]));
     return box;
 }
@@ -304,7 +294,8 @@ static bool choose_lines(const cc_chart *chart, const cc_cell *cell, double tole
     } else if (is_revolved(family)) {
         bowed_axis = family == CC_FAMILY_CYLINDER || family == CC_FAMILY_CONE ? -1 : 1;
         tolerance /= bowed_axis < 0 ? 1 : 2;
-        double radius = radius_at(family, most_size(cell->low[1], cell->high[1])) * cc_affine_stretch(map, 2);
+        double radius =
+            radius_at(family, cc_most_size(cell->low[1], cell->high[1])) * cc_affine_stretch(map, 2);
         /* Powers of two, so that coaxial walls and their ends put corners at the same angles. */
         for (step[0] = 0.25; 2 * radius * pow(sin(step[0] * M_PI_4), 2) > tolerance;)
             step[0] /= 2;

@@ -155,7 +155,7 @@ void cc_mesh_solid(cc_mesh *mesh, const cc_solid *solid, double tolerance)
     bool has_skipped = false;
     cc_chart chart;
     cc_trimmer trimmer = {.solid = solid, .chart = &chart, .tolerance = tolerance, .out = mesh};
-    for (uint32_t face = 0; face < solid->surface_count; face++) {
+    for (uint32_t face = 0; face < solid->surface_count && !mesh->has_failed; face++) {
         chart.form = cc_canonical_of(&solid->surfaces[face].quadric);
         trimmer.face = face;
         cc_cell domain;

@@ -198,7 +198,8 @@ static void divide_pruned(divider *work, cc_term *terms, polygon piece, int halv
 static void divide(divider *work, const cc_term *terms, polygon piece, int halvings)
 {
     cc_term *pruned = malloc((size_t)(cc_term_after(terms) - terms) * sizeof *pruned), *end = pruned;
-    if (!(work->trimmer->out->has_failed |= !pruned)) {
+    work->trimmer->out->has_failed |= !pruned;
+    if (pruned && cc_mesh_spend(work->trimmer->out)) {
         find_sides(work, terms, piece);
         if (cc_term_prune(terms, work->trimmer->inside, &end) == CC_MAYBE)
             divide_pruned(work, pruned, piece, halvings);

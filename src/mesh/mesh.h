@@ -2,6 +2,7 @@
 #ifndef CC_MESH_MESH_H
 #define CC_MESH_MESH_H
 
+#include "base/effort.h"
 #include "base/list.h"
 #include "base/map.h"
 #include "geometry/vector.h"
@@ -11,8 +12,16 @@ typedef struct cc_mesh {
     CC_LIST(cc_vec) normals;
     CC_LIST(uint32_t) corners;
     cc_map vertex_of_hash;
-    bool has_failed; /* memory ran out or the mesh grew absurd; check once, at the end */
+    cc_effort effort; /* bounds the cutting of solids, and outlasts cc_mesh_clear() */
+    bool has_failed;  /* memory or the effort ran out, or the mesh grew absurd; check once, at the end */
 } cc_mesh;
+
+/* Counts a step of work, and says whether to go on. */
+static inline bool cc_mesh_spend(cc_mesh *mesh)
+{
+    mesh->has_failed |= mesh->effort.deadline > 0 && !cc_effort_spend(&mesh->effort, CC_SMALL_STEP);
+    return !mesh->has_failed;
+}
 
 /* Each returns the vertex's index. The second reuses an equal vertex that it added before. */
 uint32_t cc_mesh_add_vertex(cc_mesh *mesh, cc_vec point, cc_vec normal);

@@ -21,6 +21,12 @@ typedef struct cc_recipe {
     cc_face_cell piece;
 } cc_recipe;
 
+/* Whether meshing it can take long. */
+static inline bool cc_shape_is_intricate(const cc_shape *shape)
+{
+    return shape->kind == CC_SHAPE_SOLID && shape->solid.surface_count >= 16;
+}
+
 /* How much the leaf's placement magnifies a mesh's error. A rod's lies across its axis. */
 double cc_leaf_error_scale(const cc_leaf *leaf);
 

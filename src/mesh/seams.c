@@ -161,7 +161,7 @@ static bool find_stops(const tailor *t, uint32_t from, uint32_t to, stops *found
 static void add_triangle(tailor *t, uint32_t a, uint32_t b, uint32_t c, unsigned sides)
 {
     cc_mesh *mesh = t->mesh;
-    if (sides == 0 || mesh->has_failed) {
+    if (sides == 0 || !cc_mesh_spend(mesh)) {
         cc_mesh_add_triangle(mesh, a, b, c);
         return;
     }

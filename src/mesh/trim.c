@@ -364,7 +364,7 @@ static void apply_trims(cc_trimmer *trimmer, uint32_t position, const vertex cor
     cc_term *pruned = count <= FEW_TERMS ? few : malloc(count * sizeof *pruned), *end = pruned;
     trimmer->out->has_failed |= !pruned;
     trimmer->inside[trimmer->face] = CC_MAYBE;
-    if (pruned && !trimmer->out->has_failed && cc_term_prune(outer, trimmer->inside, &end) == CC_MAYBE) {
+    if (pruned && cc_mesh_spend(trimmer->out) && cc_term_prune(outer, trimmer->inside, &end) == CC_MAYBE) {
         trimmer->nearby.terms = pruned;
         apply_next_trim(trimmer, position, corner);
         trimmer->nearby.terms = outer;
@@ -445,7 +445,7 @@ static bool gather_trims(cc_trimmer *trimmer, const vertex corner[3])
 static void trim(cc_trimmer *trimmer, cc_vec a, cc_vec b, cc_vec c)
 {
     cc_vec normal = cc_cross(cc_sub(b, a), cc_sub(c, a)), centre = cc_mix(cc_mix(a, b, 0.5), c, 1.0 / 3);
-    if (cc_largest(normal) == 0)
+    if (cc_largest(normal) == 0 || !cc_mesh_spend(trimmer->out))
         return;
     /* From here on, triangles run anticlockwise about the gradient. */
     bool is_reversed = cc_dot(normal, cc_quadric_gradient(quadric_of(trimmer, trimmer->face),

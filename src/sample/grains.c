@@ -83,8 +83,9 @@ static uint32_t hold_octahedron(cc_patches *patches, cc_workspace *workspace, co
     uint32_t id = cc_map_get(&patches->held->mesh_of_key, recipe->key);
     if (id != CC_NONE)
         return id;
-    cc_compact_mesh *mesh = cc_mesh_cache_fetch(patches->cache, recipe, &workspace->mesh);
-    workspace->journal.has_failed |= !mesh;
+    cc_compact_mesh *mesh;
+    workspace->journal.has_failed |=
+        cc_mesh_cache_fetch(patches->cache, recipe, &workspace->mesh, &mesh) != CC_FETCHED;
     return mesh ? cc_held_add_mesh(patches->held, &workspace->journal, mesh, recipe->key, 0) : CC_NONE;
 }
 

@@ -156,7 +156,8 @@ static bool order_pieces(cc_patches *patches, cc_workspace *workspace, const cc_
 }
 
 /* Fetches the meshes that the orders lack, and works out by how much at most they change the total. */
-static bool price_orders(cc_patches *patches, cc_workspace *workspace, uint32_t first, cc_cost *change)
+static cc_fetch_outcome price_orders(cc_patches *patches, cc_workspace *workspace, uint32_t first,
+                                     cc_cost *change)
 {
     const cc_held *held = patches->held;
     *change = (cc_cost){0};
@@ -171,13 +172,15 @@ static bool price_orders(cc_patches *patches, cc_workspace *workspace, uint32_t 
             /* Making room may take the mesh's other users, so its own bytes always count. */
             *change = cc_cost_plus(*change, cc_held_cost_to_place(held, mesh), 1);
             change->bytes += held->meshes.items[mesh].users ? held->meshes.items[mesh].bytes : 0;
-        } else if ((order->mesh = cc_mesh_cache_fetch(patches->cache, &order->recipe, &workspace->mesh))) {
-            *change = cc_cost_plus(*change, cc_cost_of_mesh(order->mesh), 1);
         } else {
-            return false;
+            cc_fetch_outcome outcome =
+                cc_mesh_cache_fetch(patches->cache, &order->recipe, &workspace->mesh, &order->mesh);
+            if (outcome != CC_FETCHED)
+                return outcome;
+            *change = cc_cost_plus(*change, cc_cost_of_mesh(order->mesh), 1);
         }
     }
-    return true;
+    return CC_FETCHED;
 }
 
 static cc_leaf painted_leaf(const cc_scene *scene, uint64_t number)
@@ -255,9 +258,16 @@ static bool try_to_serve(cc_patches *patches, cc_workspace *workspace, const cc_
 {
     cc_journal *journal = &workspace->journal;
     cc_cost change = {0};
-    journal->has_failed |= !order_pieces(patches, workspace, leaf, seen, first, coarseness) ||
-                           !price_orders(patches, workspace, first, &change);
-    bool fits = !journal->has_failed && cc_patches_make_room_for(patches, journal, seen, change);
+    patches->was_intricate = cc_shape_is_intricate(leaf->shape);
+    workspace->mesh.effort = cc_effort_of(patches->was_intricate ? workspace->most_meshing_seconds : 0);
+    cc_fetch_outcome outcome = order_pieces(patches, workspace, leaf, seen, first, coarseness)
+                                   ? price_orders(patches, workspace, first, &change)
+                                   : CC_FETCH_NO_MEMORY;
+    workspace->mesh.effort = (cc_effort){0};
+    journal->has_failed |= outcome == CC_FETCH_NO_MEMORY;
+    patches->is_waiting = outcome == CC_FETCH_BUSY;
+    bool fits = outcome == CC_FETCHED && !journal->has_failed &&
+                cc_patches_make_room_for(patches, journal, seen, change);
     if (fits)
         replace_pieces(patches, workspace, leaf, seen->leaf, first);
     for (size_t i = 0; i < workspace->orders.count; i++)
@@ -265,11 +275,8 @@ static bool try_to_serve(cc_patches *patches, cc_workspace *workspace, const cc_
     return fits;
 }
 
-void cc_patches_serve_next(cc_patches *patches, cc_workspace *workspace)
+static void serve(cc_patches *patches, cc_workspace *workspace, const cc_sighting *seen, uint32_t first)
 {
-    const cc_sighting *seen = &patches->wants.items[patches->wants_done++];
-    uint32_t first = cc_map_get(&patches->first_piece_of_leaf, seen->leaf);
-    patches->missing_area -= first == CC_NONE ? seen->area : 0;
     /* Once the budget is plainly full, specks are not worth pricing. */
     if (first == CC_NONE && seen->is_speck && patches->refusals_in_a_row >= MOST_REFUSALS_IN_A_ROW) {
         patches->refusals++;
@@ -295,6 +302,8 @@ void cc_patches_serve_next(cc_patches *patches, cc_workspace *workspace)
      * gaps. */
     for (int attempt = 0;
          !try_to_serve(patches, workspace, &leaf, seen, first, ldexp(coarseness, 2 * attempt)); attempt++) {
+        if (patches->is_waiting)
+            return;
         if (patches->has_stand_in || attempt == 6 || workspace->journal.has_failed ||
             (workspace->orders.count && workspace->orders.items[0].recipe.is_coarsest)) {
             patches->refusals++;
@@ -303,6 +312,23 @@ void cc_patches_serve_next(cc_patches *patches, cc_workspace *workspace)
         }
     }
     patches->refusals_in_a_row = 0;
+}
+
+void cc_patches_serve_next(cc_patches *patches, cc_workspace *workspace)
+{
+    cc_sighting *next = &patches->wants.items[patches->wants_done],
+                *last = &patches->wants.items[patches->wants.count - 1];
+    const cc_sighting seen = *next;
+    uint32_t first = cc_map_get(&patches->first_piece_of_leaf, seen.leaf);
+    patches->is_waiting = patches->was_intricate = false;
+    serve(patches, workspace, &seen, first);
+    if (patches->is_waiting) {
+        *next = *last;
+        *last = seen;
+    } else {
+        patches->wants_done++;
+        patches->missing_area -= first == CC_NONE ? seen.area : 0;
+    }
 }
 
 void cc_patches_rest(cc_patches *patches)

@@ -31,6 +31,8 @@ typedef struct cc_patches {
     uint32_t pass_number, first_pass_of_view; /* what was seen since the second is never dropped for room */
     CC_LIST(cc_sighting) wants;               /* most effect for each byte first */
     size_t wants_done, seen_count;
+    bool was_intricate; /* the shape of the last want */
+    bool is_waiting; /* the last want needs a mesh that another worker is making, and has gone to the back */
     double missing_area; /* of the wants not yet done that have nothing held */
     size_t refusals;     /* leaves of this view that had no room at all */
     size_t refusals_in_a_row;
@@ -44,8 +46,9 @@ typedef struct cc_patches {
     int stalled_passes;
     bool are_grains_outdated;
 
-    bool has_swollen; /* ever; see swelling.h */
-    bool is_swept;    /* wholly, since the camera last moved */
+    bool has_swollen;      /* ever; see swelling.h */
+    bool is_swept;         /* wholly, since the camera last moved */
+    double swept_pressure; /* a lower one lets less poke through */
     uint32_t swept_piece;
 
     CC_LIST(cc_aged) by_age;

@@ -69,7 +69,9 @@ static void serve_patches(cc_viewer *viewer, const cc_slice *turn)
     for (size_t served = 1; cc_patches_have_wants(&viewer->patches) && !journal->has_failed; served++) {
         size_t meshes = journal->meshes.count;
         cc_patches_serve_next(&viewer->patches, turn->workspace);
-        if ((served % 16 == 0 || journal->meshes.count > meshes) && !cc_slice_has_room(turn))
+        bool may_be_late =
+            served % 16 == 0 || journal->meshes.count > meshes || viewer->patches.was_intricate;
+        if (viewer->patches.is_waiting || (may_be_late && !cc_slice_has_room(turn)))
             return;
     }
 }

@@ -2,6 +2,8 @@
 
 cc_sight cc_sight_of(const cc_view *view, const cc_view_settings *settings, bool is_resting)
 {
+    /* Or a tall, thin screen would cast nearly all its rays in its margin. */
+    double margin = 0.06 * cc_min(view->height, 4.0 * view->width);
     cc_sight sight = {.lens = cc_lens_of(&view->camera, view->width, view->height),
                       .gaze_x = view->gaze[0] * view->width,
                       .gaze_y = view->gaze[1] * view->height,
@@ -9,7 +11,7 @@ cc_sight cc_sight_of(const cc_view *view, const cc_view_settings *settings, bool
                       .fovea_radians = cc_radians(settings->fovea_degrees),
                       .pixels_per_radian =
                           is_resting && settings->sharpen ? 0 : settings->slope / cc_radians(1),
-                      .margin = is_resting ? 0 : 0.06 * view->height};
+                      .margin = is_resting ? 0 : margin};
     sight.gaze = cc_unit(cc_lens_ray(&sight.lens, sight.gaze_x, sight.gaze_y));
     return sight;
 }

@@ -58,7 +58,8 @@ static void sweep_piece(cc_patches *patches, cc_journal *journal, uint32_t id)
 void cc_swelling_sweep(cc_patches *patches, cc_journal *journal)
 {
     bool is_moving = cc_patches_are_moving(patches);
-    if (patches->is_partial || (!is_moving && patches->is_swept) ||
+    if (patches->is_partial ||
+        (!is_moving && patches->is_swept && patches->pressure >= patches->swept_pressure) ||
         (!patches->has_swollen && !patches->piece_of_grain.count))
         return;
     size_t count = patches->held->pieces.count;
@@ -67,4 +68,5 @@ void cc_swelling_sweep(cc_patches *patches, cc_journal *journal)
         sweep_piece(patches, journal, patches->swept_piece);
     }
     patches->is_swept = !is_moving;
+    patches->swept_pressure = patches->pressure;
 }

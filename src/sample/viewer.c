@@ -10,6 +10,7 @@
 static const double review_interval_seconds = 0.2, cut_review_interval_seconds = 0.08;
 /* Much more skips things that are in sight only briefly. */
 static const double peek_seconds = 0.1;
+static const double retry_seconds = 0.02;
 
 enum { MANY_WANTS = 500 };
 
@@ -46,6 +47,7 @@ static void take_next_scene(cc_viewer *viewer, cc_journal *journal, double now_s
     if (is_repainted)
         cc_orphans_repaint(&viewer->patches, journal, old, next);
     if (is_inspection_new) {
+        viewer->patches.are_grains_outdated = true;
         cc_schedule_note_change(&viewer->schedule, CC_NEW_INSPECTION, now_seconds);
         viewer->is_view_mesh_wrong = true;
     }
@@ -279,10 +281,13 @@ static bool is_outdated(const cc_viewer *viewer)
 static double wake_seconds(cc_viewer *viewer, double now)
 {
     const cc_schedule *schedule = &viewer->schedule;
-    bool is_refining = !schedule->reasons && !schedule->is_finished && cc_schedule_is_last_pass(schedule);
-    if (schedule->is_tracing || cc_scenery_has_news(&viewer->scenery) || is_refining ||
-        (cc_viewer_has_wants(viewer) && !is_outdated(viewer)))
+    bool is_refining = !schedule->reasons && !schedule->is_finished && !cc_viewer_has_wants(viewer) &&
+                       cc_schedule_is_last_pass(schedule);
+    if (schedule->is_tracing || cc_scenery_has_news(&viewer->scenery) || is_refining)
         return now;
+    if (cc_viewer_has_wants(viewer) && !is_outdated(viewer))
+        return now +
+               (viewer->patches.is_waiting && cc_patches_have_wants(&viewer->patches) ? retry_seconds : 0);
     return cc_min(cc_max(now, due_seconds(viewer)), viewer->next_keys_seconds);
 }
 

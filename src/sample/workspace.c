@@ -2,11 +2,16 @@
 
 #include <stdlib.h>
 
+static const double most_meshing_seconds = 4;
+
 cc_workspace *cc_workspace_create(void)
 {
     cc_workspace *workspace = calloc(1, sizeof *workspace);
-    if (workspace && (workspace->tracer = cc_tracer_create()))
+    if (workspace && (workspace->tracer = cc_tracer_create())) {
+        cc_tracer_ration(workspace->tracer);
+        workspace->most_meshing_seconds = most_meshing_seconds;
         return workspace;
+    }
     free(workspace);
     return NULL;
 }

@@ -20,6 +20,7 @@ struct cc_workspace {
     cc_pass spare_pass;
     cc_journal journal;
     cc_mesh mesh;
+    double most_meshing_seconds; /* of CPU, for one leaf; past that it is refused as if it had no room */
     cc_ids materials;
     cc_cut cut;
     cc_map piece_of_cell;

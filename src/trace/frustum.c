@@ -1,11 +1,12 @@
 #include "trace/frustum.h"
 
-enum { SIDES = 4 };
+enum { SIDES = 4, MOST_GROUPS = 1024 };
 
 typedef struct survey {
     const cc_scene *scene;
     bool (*visit)(void *, const cc_found_leaf *);
     void *context;
+    int groups_left;
 } survey;
 
 /* The pyramid, in the space of a group being searched. */
@@ -16,15 +17,18 @@ typedef struct pyramid {
     cc_vec apex, inwards[SIDES]; /* the second are of unit length */
 } pyramid;
 
-static bool search_group(const survey *search, const pyramid *at);
+static bool search_group(survey *search, const pyramid *at);
 
-static bool search_item(const survey *search, const pyramid *at, const cc_item *item)
+static bool search_item(survey *search, const pyramid *at, const cc_item *item)
 {
     const cc_found_leaf found = {at->first_leaf + item->first_leaf,
                                  item->kind == CC_ITEM_BALL ? search->scene->ball : item->shape, CC_NONE,
                                  cc_item_mount(item, at->mount)};
     if (item->kind != CC_ITEM_GROUP)
         return search->visit(search->context, &found);
+    /* Uses of uses can reach into the pyramid without end, though none of their leaves do. */
+    if (search->groups_left-- == 0)
+        return false;
     pyramid inner = {item->group, &found.mount, found.number,
                      .apex = cc_affine_point(&item->mount->local_from_parent, at->apex)};
     const cc_vec *axis = item->mount->parent_from_local.axis;
@@ -35,7 +39,7 @@ static bool search_item(const survey *search, const pyramid *at, const cc_item *
 }
 
 /* `apex` is in the tree's units. */
-static bool search_node(const survey *search, const pyramid *at, uint32_t index, cc_vec apex)
+static bool search_node(survey *search, const pyramid *at, uint32_t index, cc_vec apex)
 {
     const cc_tree_node *node = &at->group->tree.nodes[index];
     for (int slot = 0; slot < CC_TREE_WIDTH; slot++) {
@@ -55,7 +59,7 @@ static bool search_node(const survey *search, const pyramid *at, uint32_t index,
     return true;
 }
 
-static bool search_group(const survey *search, const pyramid *at)
+static bool search_group(survey *search, const pyramid *at)
 {
     const cc_group *group = at->group;
     for (uint32_t i = group->bounded_count; i < group->item_count; i++)
@@ -82,5 +86,5 @@ bool cc_frustum_survey(const cc_scene *scene, const cc_lens *lens, const cc_grid
                                        normal_of(lens, lens->right, left + grid->columns * grid->spacing, -1),
                                        normal_of(lens, lens->down, top, 1),
                                        normal_of(lens, lens->down, top + grid->rows * grid->spacing, -1)}};
-    return search_group(&(survey){scene, visit, context}, &whole);
+    return search_group(&(survey){scene, visit, context, MOST_GROUPS}, &whole);
 }

@@ -6,7 +6,8 @@
 #include "world/survey.h"
 
 /* Calls `visit` for each leaf, hidden or not, whose faces may lie within the pyramid around a grid's rays, in
- * no order, until it returns false. Returns whether all were visited. The leaves' materials are not set. */
+ * no order, until it returns false or very many groups have been searched. Returns whether all were visited.
+ * The leaves' materials are not set. */
 bool cc_frustum_survey(const cc_scene *scene, const cc_lens *lens, const cc_grid *grid,
                        bool (*visit)(void *, const cc_found_leaf *), void *context);
 

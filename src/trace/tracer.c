@@ -88,6 +88,11 @@ void cc_tracer_free(cc_tracer *tracer)
     free(tracer);
 }
 
+void cc_tracer_ration(cc_tracer *tracer)
+{
+    tracer->block.is_rationed = true;
+}
+
 const char *cc_tracer_kernel_name(const cc_tracer *tracer)
 {
     return tracer->kernel->name;

@@ -7,7 +7,7 @@
 #include "base/list.h"
 #include "geometry/implied.h"
 
-enum { MOST_TRIED = 8, FEWEST_TO_SORT = 24 };
+enum { MOST_TRIED = 8, FEWEST_TO_SORT = 24, BYTES_A_TERM = 4096 };
 
 /* The cells that may still hold a branch's points, in order, and what is left of their formulas. */
 typedef struct cc_sprout {
@@ -26,6 +26,7 @@ typedef struct tree {
     cc_branch root;
     pthread_mutex_t lock; /* held while it grows, and over all below */
     CC_LIST(cc_branch *) branches;
+    int64_t room_bytes;
     cc_sprout trial;
     cc_truth *inside;
     uint32_t *open; /* the walls that the sprout in hand still names */
@@ -188,10 +189,15 @@ static const cc_wall *choose_wall(const cc_universe *universe, tree *t, const cc
     return best;
 }
 
+static size_t bytes_of_sprout(uint32_t cell_count, uint32_t term_count)
+{
+    return sizeof(cc_sprout) + term_count * sizeof(cc_term) + cell_count * sizeof(uint32_t);
+}
+
 /* Room for a sprout and its lists, in one block. */
 static cc_sprout *new_sprout(uint32_t cell_count, uint32_t term_count)
 {
-    cc_sprout *sprout = malloc(sizeof *sprout + term_count * sizeof(cc_term) + cell_count * sizeof(uint32_t));
+    cc_sprout *sprout = malloc(bytes_of_sprout(cell_count, term_count));
     if (sprout) {
         cc_term *terms = (cc_term *)(sprout + 1);
         *sprout = (cc_sprout){CC_EVERYWHERE, (uint32_t *)(terms + term_count), terms, cell_count, term_count};
@@ -219,12 +225,15 @@ static cc_branch *settle(const cc_universe *universe, tree *t)
         memcpy(sprout->terms, trial->terms, trial->term_count * sizeof *trial->terms);
         wall = choose_wall(universe, t, sprout, &plane);
     }
-    cc_branch *branch = malloc(wall == &plane ? sizeof(sorting_branch) : sizeof(cc_branch));
+    size_t bytes = wall == &plane ? sizeof(sorting_branch) : sizeof(cc_branch);
+    cc_branch *branch = malloc(bytes);
     if (!branch || !cc_list_push(&t->branches, branch)) {
         free(branch);
         free(sprout);
         return NULL;
     }
+    t->room_bytes -=
+        (int64_t)(bytes + (sprout ? bytes_of_sprout(sprout->cell_count, sprout->term_count) : 0));
     if (wall == &plane)
         wall = memcpy(&((sorting_branch *)branch)->plane, &plane, sizeof plane);
     *branch = (cc_branch){decided[0], decided[1], wall, {NULL, NULL}, sprout};
@@ -245,11 +254,12 @@ const cc_branch *cc_branch_grow(const cc_universe *universe, const cc_branch *br
     cc_branch *parent = (cc_branch *)branch;
     pthread_mutex_lock(&t->lock);
     cc_branch *side = atomic_load(&parent->sides[is_inside]);
-    if (!side) {
+    if (!side && t->room_bytes > 0) {
         try_side(universe, t, parent->sprout, list_open(t, parent->sprout, true), parent->wall, is_inside);
         side = settle(universe, t);
         atomic_store(&parent->sides[is_inside], side);
         if (side && atomic_load(&parent->sides[!is_inside])) {
+            t->room_bytes += (int64_t)bytes_of_sprout(parent->sprout->cell_count, parent->sprout->term_count);
             free(parent->sprout);
             parent->sprout = NULL;
         }
@@ -282,7 +292,7 @@ static bool grow_root(const cc_universe *universe, tree *t, cc_sprout *all)
     return root != NULL;
 }
 
-bool cc_tree_plant(cc_universe *universe)
+bool cc_tree_plant(cc_universe *universe, size_t room_bytes)
 {
     size_t terms = 0, cells = universe->cell_count, walls = universe->wall_count;
     for (uint32_t i = 0; i < cells; i++)
@@ -292,6 +302,7 @@ bool cc_tree_plant(cc_universe *universe)
     if (!t)
         return false;
     pthread_mutex_init(&t->lock, NULL);
+    t->room_bytes = (int64_t)(room_bytes + BYTES_A_TERM * terms);
     t->positions = (position *)(t + 1);
     t->trial.terms = (cc_term *)(t->positions + walls);
     t->trial.cells = (uint32_t *)(t->trial.terms + terms);

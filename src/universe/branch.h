@@ -9,6 +9,7 @@
 #include "universe/universe.h"
 
 #define CC_UNDECIDED (CC_NONE - 1)
+#define CC_TREE_ROOM_BYTES ((size_t)256 << 20)
 
 typedef struct cc_branch {
     /* The first two cells that hold all points here: each an index, CC_NONE, or CC_UNDECIDED. Walk on until
@@ -20,18 +21,18 @@ typedef struct cc_branch {
     struct cc_sprout *sprout;
 } cc_branch;
 
-/* Gives the root of a universe that has its walls and cells. False when memory runs out. */
-bool cc_tree_plant(cc_universe *universe);
+/* Gives the root of a universe that has its walls and cells. The tree stops growing at `room_bytes`, and 4
+ * KiB more for each term of the cells. False when memory runs out. */
+bool cc_tree_plant(cc_universe *universe, size_t room_bytes);
 void cc_tree_fell(cc_universe *universe); /* frees it; accepts a universe without one */
 
 const cc_branch *cc_branch_grow(const cc_universe *universe, const cc_branch *branch, bool is_inside);
 
-/* How often this thread has found no memory for a branch. Work during which it rises has missed some cells.
- */
+/* How often this thread has found no memory or no room for a branch. Work during which it rises has missed
+ * some cells. */
 uint64_t cc_branch_shortfalls(void);
 
-/* Safe on any thread. Never NULL: when memory runs out the branch has no cell, until it is asked for again.
- */
+/* Safe on any thread. Never NULL: after a shortfall the branch has no cell, until it is asked for again. */
 static inline const cc_branch *cc_branch_side(const cc_universe *universe, const cc_branch *branch,
                                               bool is_inside)
 {

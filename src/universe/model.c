@@ -134,7 +134,8 @@ const cc_universe *cc_model_add(cc_model_draft *draft, const cc_universe *univer
         return NULL;
     added->index = (uint32_t)draft->universes.count;
     bool is_added = cc_list_push(&draft->universes, added) && cc_list_push(&draft->summaries, sum) &&
-                    cc_list_push(&draft->matter, matter) && (added->lattice || cc_tree_plant(added));
+                    cc_list_push(&draft->matter, matter) &&
+                    (added->lattice || cc_tree_plant(added, CC_TREE_ROOM_BYTES));
     return is_added ? added : NULL;
 }
 

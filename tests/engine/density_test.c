@@ -1,4 +1,7 @@
 #include "engine/client.h"
+#include "sample/sleep.h"
+#include "sample/swelling.h"
+#include "sample/viewer_parts.h"
 
 /* A block of balls on a grid, centred on the origin, `count` of them along each axis and `step` apart. */
 static cc_scene *ball_block(const int count[3], double step, double radius)
@@ -187,6 +190,27 @@ TEST(an_enlarged_ball_that_is_hidden_does_not_poke_through_a_finer_allowance)
     close_client(c);
 }
 
+TEST(an_enlarged_ball_that_is_hidden_goes_when_the_pressure_falls_at_rest)
+{
+    client *c = open_specks_behind_sheet();
+    cc_patches *patches = &c->viewer->patches;
+    cc_journal *journal = &c->workspace->journal;
+    assert_true(cc_viewer_wake(c->viewer));
+    /* As after resting passes from the front, where a pixel is about 0.05 wide, that saw no ball. */
+    patches->sight.lens.eye = V(0, -15, 0);
+    patches->first_pass_of_view = ++patches->pass_number;
+    patches->is_swept = false;
+    cc_journal_clear(journal);
+    int64_t before = c->viewer->held.total.triangles;
+    patches->pressure = 64;
+    cc_swelling_sweep(patches, journal);
+    assert_int_equal(c->viewer->held.total.triangles, before);
+    patches->pressure = 0;
+    cc_swelling_sweep(patches, journal);
+    assert_true(c->viewer->held.total.triangles < before / 2);
+    close_client(c);
+}
+
 TEST(a_new_colour_does_not_enlarge_a_ball_again)
 {
     client *c = open_specks_behind_sheet();
@@ -207,6 +231,19 @@ TEST(grains_go_with_the_shapes_that_an_edit_removes)
     for (int frame = 8; frame < 10; frame++)
         move_to(c, orbiting(frame));
     assert_int_equal(c->triangles, 12);
+    close_client(c);
+}
+
+TEST(grains_go_with_a_new_cut)
+{
+    /* The cut takes the slab to its very face, which grains stand out from. */
+    client *c = open_client(ball_block((const int[3]){1, 1000, 1000}, 0.003, 0.0022), UNIFORM, 200, 200);
+    for (int frame = 0; frame < 8; frame++)
+        move_to(c, orbiting(frame));
+    assert_true(largest_ball(c) > 0.015);
+    inspect(c, (cc_inspection){.cut = {CC_CUTAWAY_BOX, {-0.003, -2, -2, 0.003, 2, 2}}});
+    move_to(c, orbiting(8));
+    assert_at_most(largest_ball(c), 1.1 * sqrt(3) * 0.0022);
     close_client(c);
 }
 
@@ -240,8 +277,10 @@ int main(void)
         cmocka_unit_test(grains_are_held_in_motion_and_go_at_rest),
         cmocka_unit_test(an_enlarged_ball_that_is_hidden_does_not_poke_through_on_approach),
         cmocka_unit_test(an_enlarged_ball_that_is_hidden_does_not_poke_through_a_finer_allowance),
+        cmocka_unit_test(an_enlarged_ball_that_is_hidden_goes_when_the_pressure_falls_at_rest),
         cmocka_unit_test(a_new_colour_does_not_enlarge_a_ball_again),
         cmocka_unit_test(grains_go_with_the_shapes_that_an_edit_removes),
+        cmocka_unit_test(grains_go_with_a_new_cut),
         cmocka_unit_test(what_shows_most_for_its_bytes_is_sent_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

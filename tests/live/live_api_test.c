@@ -1,4 +1,6 @@
 /* The API and reloading, against the real program. */
+#include <sys/socket.h>
+
 #include "calls.h"
 
 static program serve_yard(void)
@@ -135,17 +137,23 @@ TEST(requests_sent_without_waiting_cannot_hold_up_the_server)
     stop_server(&server, SIGTERM);
 }
 
-/* The CPU time of the whole server, or of its first thread, which runs the loop. */
-static long cpu_ticks(const program *server, bool is_of_loop)
+/* Of the whole server, or of its first thread, which runs the loop. It lasts until the next call. */
+static char *stat_after_name(const program *server, bool is_of_loop)
 {
-    char path[64], line[1024] = "";
+    static char line[1024];
+    char path[64];
     if (is_of_loop)
         snprintf(path, sizeof path, "/proc/%d/task/%d/stat", (int)server->id, (int)server->id);
     else
         snprintf(path, sizeof path, "/proc/%d/stat", (int)server->id);
     read_bytes(path, line, sizeof line - 1);
-    char *at = strrchr(line, ')');
-    for (int field = 2; field < 14; field++)
+    return strrchr(line, ')') + 2;
+}
+
+static long cpu_ticks(const program *server, bool is_of_loop)
+{
+    char *at = stat_after_name(server, is_of_loop);
+    for (int field = 3; field < 14; field++)
         at = strchr(at + 1, ' ');
     long user_ticks = strtol(at, &at, 10);
     return user_ticks + strtol(at, NULL, 10);
@@ -175,6 +183,32 @@ TEST(the_loop_rests_while_a_client_that_has_hung_up_awaits_its_answer)
                     (cpu_ticks(&server, false) - all_ticks) / 4 + 2);
     for (int i = 0; i < EDITS; i++)
         close(editors[i]);
+    stop_server(&server, SIGTERM);
+}
+
+TEST(the_loop_rests_while_a_client_that_has_half_closed_does_not_read_its_answer)
+{
+    /* Three of these are more than a socket holds. */
+    enum { NAME_BYTES = 3 << 20 };
+    static char node[NAME_BYTES + 64];
+    stpcpy((char *)memset(stpcpy(node, "{\"children\": [{\"name\": \""), 'x', NAME_BYTES) + NAME_BYTES,
+           "\"}]}");
+    program server = serve_yard();
+    call(&server, "PUT", "nodes/a", node, 201);
+    call(&server, "PUT", "nodes/b", node, 201);
+    call(&server, "PUT", "nodes/c", node, 201);
+    int peer = connect_to(server.port);
+    send_call(peer, "GET", "world", "");
+    assert_contains(exchange_heads(peer, ""), " 200");
+    shutdown(peer, SHUT_WR);
+    /* A loop that spins never sleeps, however little of the CPU it gets. */
+    int sleeps = 0;
+    for (int looks = 0; sleeps < 20; looks++) {
+        assert_true(looks < 500);
+        usleep(10000);
+        sleeps += *stat_after_name(&server, true) == 'S';
+    }
+    close(peer);
     stop_server(&server, SIGTERM);
 }
 
@@ -315,6 +349,7 @@ int main(void)
         cmocka_unit_test(a_client_may_hang_up_at_any_point_or_stay_for_more),
         cmocka_unit_test(requests_sent_without_waiting_cannot_hold_up_the_server),
         cmocka_unit_test(the_loop_rests_while_a_client_that_has_hung_up_awaits_its_answer),
+        cmocka_unit_test(the_loop_rests_while_a_client_that_has_half_closed_does_not_read_its_answer),
         cmocka_unit_test(a_play_starts_now_and_fades_from_the_last_and_a_pose_stays_on_top),
         cmocka_unit_test(a_viewer_gets_only_the_difference_of_an_edit_or_a_reload),
         cmocka_unit_test(a_broken_save_keeps_the_last_good_world),

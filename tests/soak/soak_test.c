@@ -10,7 +10,8 @@
 #include "live/calls.h"
 
 enum { GUEST_COUNT = 5, CALLER_COUNT = 6, MOST_ROUNDS = 15, LEAST_JUDGED_ROUNDS = 6 };
-static const double least_round_seconds = 20, call_seconds = 0.08, save_seconds = 3, mebibyte = 1 << 20;
+static const double least_round_seconds = 20, call_seconds = 0.08, save_seconds = 3, lag_seconds = 3,
+                    mebibyte = 1 << 20;
 
 static double duration_seconds = 4;
 static uint64_t first_seed = 1;
@@ -85,22 +86,26 @@ static void tick(crowd *all)
 static void stir(crowd *all)
 {
     run *soak = &all->soak;
+    /* A view cannot finish while the world changes faster than a sanitized server can follow. */
+    bool holds_back = IS_SANITIZED && all->steady.awaits_view &&
+                      soak->now_seconds - all->steady.asked_seconds > lag_seconds;
     for (guest *viewer = all->guests; viewer < all->guests + GUEST_COUNT; viewer++) {
-        if (!viewer->line.is_open) {
+        if (!viewer->line.is_open && !holds_back) {
             random_between(&all->guest_seed, 0, 1);
             guest_join(viewer, soak, (habit)(soak->guests % HABIT_COUNT), ~all->guest_seed);
         }
-        guest_act(viewer, soak);
+        if (viewer->line.is_open)
+            guest_act(viewer, soak);
     }
     for (caller *call = all->callers; call < all->callers + CALLER_COUNT; call++) {
-        if (!call->line.is_open && soak->now_seconds >= all->next_call_seconds) {
+        if (!call->line.is_open && !holds_back && soak->now_seconds >= all->next_call_seconds) {
             all->next_call_seconds = soak->now_seconds + call_seconds;
             caller_begin(call, soak, &all->call_seed);
         }
         if (call->line.is_open)
             caller_act(call, soak);
     }
-    if (soak->now_seconds >= all->next_save_seconds) {
+    if (!holds_back && soak->now_seconds >= all->next_save_seconds) {
         all->next_save_seconds = soak->now_seconds + random_between(&all->save_seed, 0, save_seconds);
         save_world(&all->save_seed, false);
         soak->saves++;

@@ -30,6 +30,7 @@ typedef struct march {
     bool has_met_strict; /* so a sample in no cell may be in a gap */
     bool is_out_of_memory;
     int splits;
+    int64_t steps_left; /* into tiles and universes, however deep; with none, the rays meet nothing more */
     /* The rest is for the rays that have ended. */
     crew unclaimed; /* by any wall; these have no normal and no face */
     crew doubtful;  /* samples that may be in an overlap or a gap */

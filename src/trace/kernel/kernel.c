@@ -92,7 +92,11 @@ INLINE void meet_cut_face(walk *state, target *to, const rays *local, const cc_s
 
 INLINE bool meet_shape(walk *state, const cc_shape *shape, const frame *view, cc_rect rect, heritage own)
 {
-    if (shape->kind == CC_SHAPE_CLUSTER)
+    /* Most of a shape's surfaces or triangles are soon set aside. */
+    bool is_cluster = shape->kind == CC_SHAPE_CLUSTER;
+    state->work_left -=
+        work_of(rect) * ((is_cluster ? shape->cluster.triangle_count : shape->solid.surface_count) / 8);
+    if (is_cluster)
         return meet_cluster(state, &shape->cluster, view, rect, own.cut);
     target to = target_of(state->block, rect, own.cut);
     const rays local = centred_on(&to, view->local);
@@ -144,6 +148,8 @@ INLINE bool meet_ball_item(walk *state, const cc_item *ball, const frame *view, 
 
 INLINE void meet_item(walk *state, const cc_item *item, const frame *view, heritage own, cc_rect rect)
 {
+    if ((state->work_left -= work_of(rect)) < 0)
+        return;
     own.leaf += item->first_leaf;
     own.material = item->material == CC_NONE ? own.material : item->material;
     bool has_won = false, is_shown = !cc_palette_hides(&state->scene->scrutiny.palette, own.material);
@@ -271,6 +277,7 @@ static bool trace(cc_block *block, void *scratch, const cc_scene *scene, const c
          lens->forward}};
     walk_scratch *memory = scratch;
     walk state = {.block = block, .scratch = &memory->solid, .scene = scene, .world = &view.local};
+    state.work_left = block->is_rationed ? WORK_A_RAY * work_of(whole_block(block).rect) : INT64_MAX;
     clear(block);
     if (scene->scrutiny.removal.wall_count) {
         state.cut = &memory->window;

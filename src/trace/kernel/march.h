@@ -47,7 +47,7 @@ static crew march_lattice(march *m, const cc_lattice *lattice, const leg *way, c
     bundle from = *way->from, to;
     const leg piece = {&steps.start, way->direction, way->inverses, &from, &to};
     crew ended = 0;
-    for (int i = 0; i < MOST_STEPS; i++) {
+    for (int i = 0; i < MOST_STEPS && m->steps_left-- > 0; i++) {
         find_exits(&steps, way);
         crew lasts = 0;
         FOR_EACH_PART (p) {
@@ -72,6 +72,8 @@ static crew march_lattice(march *m, const cc_lattice *lattice, const leg *way, c
 
 static crew march_universe(march *m, const cc_universe *universe, const leg *way, crew live)
 {
+    if (m->steps_left-- <= 0)
+        return 0;
     bundle from, to;
     leg within = *way;
     if (m->goal == FIND_MATTER) {

@@ -165,7 +165,10 @@ static void meet_model(walk *state, const cc_cell_model *model, const rays *loca
                .first_contact = state->block->contacts.count,
                .bounds = {cc_sub(model->bounds.low, cc_vec_of(pad, pad, pad)),
                           cc_add(model->bounds.high, cc_vec_of(pad, pad, pad))}};
+    /* Each bundle has its own share, so that the first leave some for the last. */
+    const int64_t share = state->block->is_rationed ? (int64_t)BUNDLE * WORK_A_RAY / STEP_WORK : INT64_MAX;
     FOR_EACH_BUNDLE (rect) {
+        v.march.steps_left = share;
         v.column = column;
         v.row = row;
         v.slot = slot;
@@ -174,6 +177,7 @@ static void meet_model(walk *state, const cc_cell_model *model, const rays *loca
             march_past_cut(&v, open);
         else if (open)
             march_from_eye(&v, &v.end, open);
+        state->work_left -= STEP_WORK * (share - v.march.steps_left + 1);
     }
     state->is_out_of_memory |= v.march.is_out_of_memory;
 }

@@ -5,6 +5,8 @@
 #include "trace/kernel/solids.h"
 
 enum { MOST_CONTACTS = (1 << (32 - CC_FACE_BITS)) - 1, RECENT_PAINTS = 256 };
+/* Work is counted in tests of one ray against one surface. */
+enum { WORK_A_RAY = 1 << 18, SET_UP_WORK = 256, STEP_WORK = 200 };
 
 typedef struct walk_scratch {
     solid_scratch solid;
@@ -18,9 +20,15 @@ typedef struct walk {
     const cc_scene *scene;
     const rays *world;
     double first_depth;
+    int64_t work_left;
     uint32_t recent[RECENT_PAINTS]; /* guesses at the contact of a leaf and a paint */
     bool is_out_of_memory;
 } walk;
+
+INLINE int64_t work_of(cc_rect rect)
+{
+    return SET_UP_WORK + (rect.right - rect.left + 1) * (rect.bottom - rect.top + 1);
+}
 
 INLINE bool add_contact(walk *state, uint64_t leaf, cc_rect rect, uint32_t paint)
 {
