@@ -89,7 +89,7 @@ static void leap(guest *viewer, const run *soak)
 /* As a frame of any kind, or as no frame at all. */
 static void send_noise(guest *viewer)
 {
-    uint8_t noise[300];
+    uint8_t noise[300] = {0};
     size_t size_bytes = 1 + (size_t)random_index(&viewer->seed, sizeof noise);
     for (size_t i = 0; i < size_bytes; i++)
         noise[i] = (uint8_t)random_index(&viewer->seed, 256);

@@ -9,9 +9,12 @@
 #include "guest.h"
 #include "live/calls.h"
 
-enum { GUEST_COUNT = 5, CALLER_COUNT = 6, MOST_ROUNDS = 15, LEAST_JUDGED_ROUNDS = 6 };
+enum { GUEST_COUNT = 5, CALLER_COUNT = 6, MOST_ROUNDS = 15 };
 static const double least_round_seconds = 20, call_seconds = 0.08, save_seconds = 3, lag_seconds = 3,
                     mebibyte = 1 << 20;
+
+/* Each worker's memory of bricks takes about three minutes to fill. */
+static const double least_judged_seconds = 600;
 
 static double duration_seconds = 4;
 static uint64_t first_seed = 1;
@@ -160,9 +163,8 @@ static double mean_of(const double *values, int count)
 /* The first third is the warm-up. A sanitizer keeps freed memory, and reports leaks itself. */
 static void judge_memory(const double *samples, int count)
 {
-    if (IS_SANITIZED || count < LEAST_JUDGED_ROUNDS) {
-        printf("Memory is judged only in a normal build, over %.0f s or more.\n",
-               LEAST_JUDGED_ROUNDS * least_round_seconds);
+    if (IS_SANITIZED || duration_seconds < least_judged_seconds) {
+        printf("Memory is judged only in a normal build, over %.0f s or more.\n", least_judged_seconds);
         return;
     }
     int third = count / 3;
