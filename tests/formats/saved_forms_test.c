@@ -172,7 +172,7 @@ static cc_bytes result_of(const struct sample *sample, const form *how)
     save(path, sample->text, how);
 #ifdef LOCALE_DIR
     setenv("LOCPATH", LOCALE_DIR, 1);
-    assert_non_null(setlocale(LC_NUMERIC, how->has_comma_locale ? "de_DE.ISO-8859-1" : "C"));
+    assert_non_null(setlocale(LC_NUMERIC, how->has_comma_locale ? "de_DE.UTF-8" : "C"));
 #endif
     cc_bytes result = {0};
     sample->read(path, &result);
