@@ -43,7 +43,7 @@ bool cc_csv_load(const char *file_name, cc_wire_buffer *text, cc_wire_error *err
 
 static bool starts_with(const cc_wire_buffer *text, const char *mark, size_t size)
 {
-    return text->size >= size && memcmp(text->bytes, mark, size) == 0;
+    return text->bytes && text->size >= size && memcmp(text->bytes, mark, size) == 0;
 }
 
 static bool convert(cc_wire_buffer *text, const char *encoding, cc_wire_error *error)
