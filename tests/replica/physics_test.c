@@ -5,7 +5,6 @@
 #define GROUND "nodes:\n  - {name: ground, plane: {}}\n"
 #define BALL_AT(place) "  - {name: ball, sphere: {radius: 0.5}, body: {bounce: 0}, translate: [" place "]}\n"
 
-/* Repeats a statement until the condition holds. */
 #define AWAIT(condition)                                                                        \
     for (double until = cc_clock_seconds() + PATIENCE_MS / 1000.0; !(condition); usleep(20000)) \
     assert_true(cc_clock_seconds() < until)
@@ -185,11 +184,46 @@ TEST(a_carried_ball_outlasts_garbled_news_and_a_leader_that_stops)
     stop_nats(&nats);
 }
 
+/* Number 1 starts at (-2, 0, 2), and each later one walks along x at 2 for 0.03125 s. */
+static void walk(int peer, int number)
+{
+    char start[] = "\x83\xa4type\xa4walk\xa4"
+                   "from\x93\xfe\x00\x02\xa6number\xcd##";
+    char step[] =
+        "\x84\xa4type\xa4walk\xa7seconds\xca\x3d\x00\x00\x00\xa4move\x93\x02\x00\x00\xa6number\xcd##";
+    char *message = number == 1 ? start : step;
+    size_t size_bytes = (number == 1 ? sizeof start : sizeof step) - 1;
+    message[size_bytes - 2] = (char)(number >> 8);
+    message[size_bytes - 1] = (char)number;
+    send_frame(peer, FRAME_FINAL | FRAME_BINARY, message, size_bytes);
+}
+
+static bool has_rolled_on(const program *server)
+{
+    return strtod(strchr(strstr(get(server, "bodies/ball"), "\"position\""), '[') + 1, NULL) > 0.2;
+}
+
+TEST(a_walker_on_a_follower_pushes_the_ball)
+{
+    nats_rig nats = start_nats(1);
+    program leader = start_leader(&nats, GROUND BALL_AT("0, 0, 0.5"));
+    program follower = start_replica(&nats, "world.yaml", SHARED_WORLD);
+    int peer = open_greeted_stream(follower.port), number = 0;
+    AWAIT((walk(peer, ++number), has_rolled_on(&follower)));
+    assert_true(has_rolled_on(&leader));
+    close(peer);
+    stop_server(&follower, SIGTERM);
+    stop_server(&leader, SIGTERM);
+    stop_nats(&nats);
+}
+
 int main(void)
 {
+    alarm(3 * PATIENCE_MS / 1000); /* pings would keep a wait for an answer going for ever */
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_fall_outlasts_its_leader_and_nats),
         cmocka_unit_test(a_late_follower_finds_the_ball_at_rest_and_carries_it_until_it_dies),
+        cmocka_unit_test(a_walker_on_a_follower_pushes_the_ball),
         cmocka_unit_test(a_carried_ball_outlasts_garbled_news_and_a_leader_that_stops),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
