@@ -50,13 +50,16 @@ static void measure(const cc_mesh *mesh, double *area, double *volume)
  * less than the tolerance times the area. Returns 0 when memory runs out. */
 static double settled_tolerance(exporter *state, const cc_shape *shape, double change)
 {
-    enum { ENOUGH_CORNERS = 3 << 16, MOST_ROUNDS = 14 };
+    enum { ENOUGH_CORNERS = 3 << 16, MOST_ROUNDS = 14, MOST_EMPTY_ROUNDS = 5 };
     double tolerance = cc_largest(cc_box_half(&shape->bounds)) / 4, last_area = 0;
     size_t last_corners = 0;
     for (int round = 0; round < MOST_ROUNDS && last_corners < ENOUGH_CORNERS; round++) {
         double area, volume;
         if (!mesh_at(state, shape, tolerance /= 4))
             return 0;
+        /* An empty solid would never settle, and its grid would outgrow memory before being trimmed away. */
+        if (!state->local.corners.count && round + 1 >= MOST_EMPTY_ROUNDS)
+            break;
         measure(&state->local, &area, &volume);
         /* A thin shape keeps its coarsest mesh for some rounds, and that says nothing. */
         bool has_grown = 4 * state->local.corners.count > 5 * last_corners;

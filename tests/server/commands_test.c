@@ -79,6 +79,18 @@ TEST(an_import_warns_of_what_it_skips)
     assert_near(json_number(ended.out, "shapes"), 1, 0);
 }
 
+TEST(a_solid_that_is_wholly_cut_away_adds_nothing_to_a_mesh)
+{
+    write_text("hollow.yaml", "nodes:\n"
+                              "  - difference: [{sphere: {radius: 1}}, {sphere: {radius: 1.1}}]\n"
+                              "  - box: {size: [1, 1, 1]}\n");
+    program ended = CONICAST("convert", "hollow.yaml", "hollow.stl");
+    assert_succeeded(&ended);
+    /* A binary STL has 84 bytes, and 50 for each of the box's triangles. */
+    char bytes[4096];
+    assert_int_equal(read_bytes("hollow.stl", bytes, sizeof bytes), 84 + 12 * 50);
+}
+
 TEST(a_world_survives_every_format)
 {
     write_text("first.yaml", two_boxes);
@@ -163,6 +175,7 @@ int main(void)
         cmocka_unit_test(info_escapes_the_name_and_has_no_bounds_for_a_plane),
         cmocka_unit_test(every_command_says_where_a_world_is_wrong),
         cmocka_unit_test(an_import_warns_of_what_it_skips),
+        cmocka_unit_test(a_solid_that_is_wholly_cut_away_adds_nothing_to_a_mesh),
         cmocka_unit_test(a_world_survives_every_format),
         cmocka_unit_test(a_mesh_follows_the_tolerance),
         cmocka_unit_test(an_unbounded_world_is_meshed_only_within_a_box),
