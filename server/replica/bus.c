@@ -178,6 +178,9 @@ static void *connect_and_send(void *argument)
         send_all(bus);
     } while (rest(bus));
     send_all(bus);
+    /* Closing a socket that has unread bytes resets it, and the server may then lose our last words. */
+    if (natsConnection_Status(bus->connection) == NATS_CONN_STATUS_CONNECTED)
+        natsConnection_FlushTimeout(bus->connection, RETRY_MS);
     return NULL;
 }
 
