@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 enum { SCHEMA_VERSION = 1, BUSY_MS = 2000 };
-enum { FORGET, ADD, READ, STATEMENTS };
+enum { FORGET, REPLACE, ADD, READ, STATEMENTS };
 
 /* `kind` is a cc_edit_kind. `path` has the byte 0xff between names. */
 static const char schema[] = "BEGIN;"
@@ -27,6 +27,7 @@ static const char schema[] = "BEGIN;"
 static const char *const statement_texts[STATEMENTS] = {
     /* ?2 has a bit for each kind to forget at the path. All is forgotten between ?3 and ?4. */
     [FORGET] = "DELETE FROM edits WHERE (path = ?1 AND (?2 >> kind) & 1) OR (path > ?3 AND path < ?4)",
+    [REPLACE] = "UPDATE edits SET body = ?3, seconds = ?4 WHERE path = ?1 AND kind = ?2",
     [ADD] = "INSERT INTO edits (path, kind, body, seconds) VALUES (?1, ?2, ?3, ?4)",
     [READ] = "SELECT kind, path, body, seconds FROM edits ORDER BY id",
 };
@@ -149,7 +150,9 @@ static int superseded_kinds(const cc_edit *edit)
 {
     if (edit->kind == CC_EDIT_POSE || edit->kind == CC_EDIT_PLAY)
         return 1 << edit->kind;
-    return edit->kind == CC_EDIT_PUT || edit->undoes_addition ? ~(1 << CC_EDIT_DELETE) : ~0;
+    if (edit->kind == CC_EDIT_PUT)
+        return 1 << CC_EDIT_POSE | 1 << CC_EDIT_PLAY;
+    return edit->undoes_addition ? ~(1 << CC_EDIT_DELETE) : ~0;
 }
 
 static bool forget_superseded(const cc_state *state, const cc_edit *edit, cc_error *error)
@@ -170,9 +173,8 @@ static bool forget_superseded(const cc_state *state, const cc_edit *edit, cc_err
     return ok;
 }
 
-static bool add(const cc_state *state, const cc_edit *edit, cc_error *error)
+static bool write_row(const cc_state *state, sqlite3_stmt *statement, const cc_edit *edit, cc_error *error)
 {
-    sqlite3_stmt *statement = state->statements[ADD];
     bool has_body = edit->kind != CC_EDIT_DELETE;
     sqlite3_bind_blob(statement, 1, edit->name, (int)strlen(edit->name), SQLITE_STATIC);
     sqlite3_bind_int(statement, 2, (int)edit->kind);
@@ -180,6 +182,16 @@ static bool add(const cc_state *state, const cc_edit *edit, cc_error *error)
                       has_body ? (int)(edit->body.end - edit->body.start) : 0, SQLITE_STATIC);
     sqlite3_bind_double(statement, 4, edit->kind == CC_EDIT_PLAY ? edit->seconds : 0);
     return run(state, statement, error);
+}
+
+/* A PUT takes the row of the one that it replaces, which settled the node's place among its siblings. */
+static bool add(const cc_state *state, const cc_edit *edit, cc_error *error)
+{
+    bool is_put = edit->kind == CC_EDIT_PUT;
+    if (is_put && !write_row(state, state->statements[REPLACE], edit, error))
+        return false;
+    return (is_put && sqlite3_changes(state->database)) ||
+           write_row(state, state->statements[ADD], edit, error);
 }
 
 bool cc_state_keep(cc_state *state, const cc_edit *edit, cc_error *error)

@@ -43,6 +43,30 @@ TEST(superseded_edits_are_forgotten_and_the_rest_make_the_same_world)
     stop_server(&server, SIGTERM);
 }
 
+TEST(siblings_keep_their_order_after_a_restart)
+{
+    static const char *const paths[] = {"nodes/a", "nodes/b", "nodes/bob/a", "nodes/bob/b", "nodes/bob/c"};
+    write_text("world.yaml", yard);
+    program server = serve_editable("--state=ordered");
+    call(&server, "DELETE", "nodes/ann", "", 200);
+    call(&server, "PUT", "nodes/ann", "{}", 201);
+    for (size_t i = 0; i < sizeof paths / sizeof *paths; i++)
+        call(&server, "PUT", paths[i], "{}", 201);
+    /* A node that is replaced stays where it is, and one that was deleted first goes last. */
+    call(&server, "PUT", "nodes/a", BALL, 200);
+    call(&server, "PUT", "nodes/ann", BALL, 200);
+    call(&server, "PUT", "nodes/bob/b", BALL, 200);
+    call(&server, "DELETE", "nodes/bob/a", "", 200);
+    call(&server, "PUT", "nodes/bob/a", BALL, 201);
+    char *before = strdup(get(&server, "world"));
+    stop_server(&server, SIGTERM);
+    assert_int_equal(count_edits("ordered"), 7); /* the first deletion, and a PUT for each node */
+    server = serve_editable("--state=ordered");
+    assert_string_equal(get(&server, "world"), before);
+    free(before);
+    stop_server(&server, SIGTERM);
+}
+
 TEST(edits_apply_over_a_changed_file_and_those_that_cannot_are_kept)
 {
     write_text("world.yaml", yard);
@@ -141,6 +165,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(superseded_edits_are_forgotten_and_the_rest_make_the_same_world),
+        cmocka_unit_test(siblings_keep_their_order_after_a_restart),
         cmocka_unit_test(edits_apply_over_a_changed_file_and_those_that_cannot_are_kept),
         cmocka_unit_test(a_state_in_use_or_from_a_newer_version_is_refused_untouched),
         cmocka_unit_test(every_acknowledged_edit_survives_a_hundred_kills),
