@@ -1,3 +1,5 @@
+#include <sys/wait.h>
+
 #include "edits.h"
 
 static void name_node(char path[static 32], int number)
@@ -13,6 +15,13 @@ static const char *put_large(const program *replica, const char *path, size_t si
     const char *answer = call(replica, "PUT", path, body, status);
     free(body);
     return answer;
+}
+
+/* On a busy machine, a program's other threads may run on for a while after kill() has returned. */
+static void suspend(const program *running)
+{
+    assert_int_equal(kill(running->id, SIGSTOP), 0);
+    assert_int_equal(waitid(P_PID, (id_t)running->id, &(siginfo_t){0}, WSTOPPED), 0);
 }
 
 static void killing_the_leader_loses_no_acknowledged_edit(void **state)
@@ -55,6 +64,12 @@ static void killing_the_leader_loses_no_acknowledged_edit(void **state)
     }
     assert_int_equal(statuses[0], 201);
     assert_int_equal(statuses[EDITS - 1], 201);
+
+    /* One node of three is no quorum, so it must acknowledge nothing. */
+    kill_nats_node(&nats, (leader + 1) % 3);
+    assert_contains(call(&replicas[0], "PUT", "nodes/moon", BALL, 503), "NATS");
+    call(&replicas[0], "GET", "nodes/moon", "", 404);
+    assert_contains(get_with(replicas[0].port, "/readyz", LOCAL_HOST), "HTTP/1.1 200");
     stop_all(replicas, 3, &nats);
 }
 
@@ -70,10 +85,11 @@ static void viewing_goes_on_while_edits_are_refused(void **state)
     /* One NATS is gone, and the other is stalled. */
     kill_nats_node(&nats[0], 0);
     await_output(&replicas[0], replicas[0].err, "the connection is lost");
-    kill(nats[1].nodes[0].id, SIGSTOP);
+    suspend(&nats[1].nodes[0]);
     int peers[2];
-    for (int i = 0; i < 2; i++) {
+    for (int i = 0; i < 2; i++) /* at once, before the stalled one is given up for lost */
         send_call(peers[i] = connect_to(replicas[i].port), "PUT", "nodes/moon", BALL);
+    for (int i = 0; i < 2; i++) {
         int viewer = open_greeted_stream(replicas[i].port);
         send_camera(viewer, 1, 5);
         assert_true(receive_view(viewer, 1) > 0);
@@ -121,7 +137,7 @@ static void a_world_that_nats_has_lost_is_given_back(void **state)
 
     /* If a new replica comes first, the old one does not go on with a world of its own. */
     stop_all(&replicas[1], 2, &nats);
-    kill(replicas[0].id, SIGSTOP);
+    suspend(&replicas[0]);
     restart_empty(&nats);
     replicas[1] = start_replica(&nats, "world.yaml", NULL);
     kill(replicas[0].id, SIGCONT);
@@ -141,7 +157,7 @@ static void an_edit_that_nats_has_lost_is_given_up_by_all(void **state)
     call(&replicas[0], "PUT", "nodes/lost", BALL, 201);
     assert_same_worlds(replicas, 2);
     /* While one sleeps, other edits take the numbers of those that it has. */
-    kill(replicas[1].id, SIGSTOP);
+    suspend(&replicas[1]);
     assert_contains(ask_nats(&nats, 0, "$JS.API.STREAM.DELETE.conicast-world-edits", ""), "\"success\":true");
     insist(&replicas[0], "GET", "nodes/lost", "", 404);
     for (int i = 0; i < 5; i++)
