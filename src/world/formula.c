@@ -35,12 +35,19 @@ static void fail(writer *out, const cc_node *node, const char *cause)
     out->has_failed = true;
 }
 
+static void fail_memory(writer *out)
+{
+    if (!out->has_failed)
+        cc_fail_memory(out->error);
+    out->has_failed = true;
+}
+
 static void add_term(writer *out, cc_operation operation, uint32_t value)
 {
     if (out->formula->terms.count >= MOST_TERMS)
         fail(out, out->top, "the solid has more than 4,194,304 terms");
     else if (!cc_list_push(&out->formula->terms, (cc_term){operation, value}))
-        fail(out, out->top, "out of memory");
+        fail_memory(out);
 }
 
 /* Starts an operation, and makes `at` the context of its operands. One that repeats its parent's
@@ -86,7 +93,7 @@ static void add_wall(writer *out, const context *at, const cc_wall *local)
     bool is_swapped;
     uint32_t index = cc_wall_set_add(&formula->set, &wall, &is_swapped);
     if (index == CC_NONE || (index == formula->is_drawn.count && !cc_list_push(&formula->is_drawn, false))) {
-        fail(out, out->top, "out of memory");
+        fail_memory(out);
         return;
     }
     formula->is_drawn.items[index] |= at->is_drawn;

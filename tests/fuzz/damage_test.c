@@ -6,6 +6,7 @@
 
 #include "formats/world_write.h"
 #include "formats/worlds.h"
+#include "live/live.h"
 #include "trace/render.h"
 
 static size_t most_cuts = 40, most_failures = 200, work_bytes = 500000; /* for each file */
@@ -191,6 +192,58 @@ TEST(so_does_one_in_an_included_file)
     starve("includer.yaml");
 }
 
+static cc_outcome try_edit(cc_live *live, const cc_edit *edit, size_t turn, cc_error *error)
+{
+    cc_scene *scene;
+    allocations = 0;
+    failing = turn;
+    cc_outcome outcome = cc_live_edit(live, edit, (cc_keeper){0}, &scene, error);
+    failing = 0;
+    cc_scene_free(scene);
+    return outcome;
+}
+
+/* A replica tries again after these. Were it to refuse the edit, its world would part from the others'. */
+TEST(an_edit_that_is_short_of_memory_is_not_taken_for_a_bad_one)
+{
+    static const char yard[] =
+        "parts: {arm: {name: hand, box: {size: [1, 1, 1]}}}\n"
+        "clips: {nod: {frames: {head: {translate: {times: [0, 1], values: [[0, 0, 0], [0, 0, 1]]}}}}}\n"
+        "nodes: [{name: ann, children: [{name: head, sphere: {radius: 1}}, {use: arm}]}]\n";
+    static const struct {
+        cc_edit_kind kind;
+        const char *name, *body;
+    } requests[] = {
+        {CC_EDIT_PUT, "moon", "{\"sphere\": {\"radius\": 0.5}, \"body\": true}"},
+        {CC_EDIT_PUT, "ann/hat", "{\"difference\": [{\"use\": \"arm\"}, {\"plane\": {}}]}"},
+        {CC_EDIT_PUT, "grid",
+         "{\"cells\": [{\"sphere\": {\"radius\": 3}, \"fill\": "
+         "{\"lattice\": {\"pitch\": [2, 2], \"count\": [2, 2], \"tiles\": \"arm\"}}}]}"},
+        {CC_EDIT_POSE, "", "{\"node\": \"ann\", \"pose\": {\"hand\": {\"scale\": 2}}}"},
+        {CC_EDIT_PLAY, "", "{\"node\": \"ann\", \"play\": {\"clip\": \"nod\", \"fade\": 0.3}}"},
+        {CC_EDIT_DELETE, "ann/head", ""},
+    };
+    for (size_t i = 0; i < sizeof requests / sizeof *requests; i++) {
+        const char *body = requests[i].body;
+        const cc_edit edit = {requests[i].kind, requests[i].name, .body = {body, body + strlen(body)}};
+        for (size_t turn = 1, count = 1; turn <= count; turn++) {
+            cc_error error = {0};
+            uint64_t next_leaf = 0;
+            cc_world *world = cc_world_parse("yard.yaml", yard, strlen(yard), NULL, &error);
+            cc_live *live = cc_live_create(expect_world(world, &error), &next_leaf, &error);
+            cc_scene_free(cc_live_build(live, &error));
+            cc_outcome outcome = try_edit(live, &edit, turn, &error);
+            if (outcome == CC_OUTCOME_FAILED ||
+                (!cc_outcome_is_success(outcome) && cc_error_is_memory(&error)))
+                outcome = try_edit(live, &edit, 0, &error);
+            if (!cc_outcome_is_success(outcome))
+                fail_msg("edit %zu, without allocation %zu, gave \"%s\"", i, turn, error.message);
+            count = allocations;
+            cc_live_free(live);
+        }
+    }
+}
+
 int main(int count, char **words)
 {
     if (count > 1 && !strcmp(words[1], "all"))
@@ -201,6 +254,7 @@ int main(int count, char **words)
         cmocka_unit_test(a_file_that_is_cut_short_is_refused_or_shown),
         cmocka_unit_test(a_failed_allocation_gives_a_clear_error_or_the_whole_world),
         cmocka_unit_test(so_does_one_in_an_included_file),
+        cmocka_unit_test(an_edit_that_is_short_of_memory_is_not_taken_for_a_bad_one),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, remove_scratch_folder);
 }
