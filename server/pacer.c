@@ -49,10 +49,14 @@ cc_scene *cc_pacer_take(cc_pacer *pacer, const cc_scene *snapshot, double world_
 {
     cc_error error;
     if (cc_scene_facts_of(snapshot)->body_count > 0) {
-        if (follow(pacer, snapshot, world_seconds, &error) &&
-            (steer(pacer, world_seconds) || cc_fail_memory(&error)))
+        bool is_steered = follow(pacer, snapshot, world_seconds, &error) &&
+                          (steer(pacer, world_seconds) || cc_fail_memory(&error));
+        if (!is_steered && !pacer->pace.has_failed)
+            cc_log_event(CC_LOG_ERROR, "physics", NULL, "bodies stay where they are written: %s",
+                         error.message);
+        pacer->pace.has_failed = !is_steered;
+        if (is_steered)
             return cc_scene_retain(pacer->published);
-        cc_log_event(CC_LOG_ERROR, "physics", NULL, "bodies stay where they are written: %s", error.message);
     }
     end_simulation(pacer);
     return cc_scene_retain(snapshot);

@@ -11,6 +11,7 @@ typedef struct cc_pace {
     uint64_t steps;
     double step_seconds; /* spent on them */
     double lost_seconds; /* by which bodies have fallen behind the clock, because steps were late */
+    bool has_failed;     /* in its latest attempt to simulate a snapshot's bodies */
 } cc_pace;
 
 /* Zeroed, apart from `events`, `relay` and `pace`, before its first use. */
@@ -28,7 +29,8 @@ typedef struct cc_pacer {
 } cc_pacer;
 
 /* Moves on to a snapshot, and returns the scene to show for it, for the caller to free. If it has no bodies,
- * or they cannot be simulated, which is logged, the simulation ends and that is the snapshot itself. */
+ * or they cannot be simulated, which is logged once until they can, the simulation ends and that is the
+ * snapshot itself. */
 cc_scene *cc_pacer_take(cc_pacer *pacer, const cc_scene *snapshot, double world_seconds);
 
 /* A follower takes no steps, and has no hands. Its bodies move as it hears the leader's records. */

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/parallel.h"
 #include "commands.h"
 #include "console.h"
 #include "formats/png_file.h"
@@ -14,7 +15,7 @@
 #include "universe/showing.h"
 
 typedef struct request {
-    const char *world_path, *png_path, *kernel_name;
+    const char *world_path, *png_path;
     cc_camera camera;
     cc_moment moment;
     bool has_eye, has_look, has_up, has_fov, is_json;
@@ -56,7 +57,7 @@ static int read_request(request *asked, int count, char **arguments)
         cc_at_option(&asked->moment),
         cc_molecule_option(&asked->moment),
         cc_workers_option(&asked->worker_count),
-        cc_kernel_option(&asked->kernel_name),
+        cc_kernel_option(),
         cc_json_option(&asked->is_json),
         {0},
     };
@@ -231,8 +232,7 @@ int cc_command_render(int count, char **arguments)
     int status = read_request(&asked, count, arguments);
     if (status != CC_OPTIONS_PROCEED)
         return status;
-    if (!cc_tracing_set_up(asked.worker_count, asked.kernel_name))
-        return CC_OPTIONS_USAGE_STATUS;
+    cc_parallel_allow(asked.worker_count);
     cc_error error;
     if (asked.png_path && !names_png(asked.png_path)) {
         cc_fail(&error, "the picture's name must end in .png");

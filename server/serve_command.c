@@ -1,3 +1,4 @@
+#include "base/parallel.h"
 #include "commands.h"
 #include "log.h"
 #include "moment.h"
@@ -21,13 +22,12 @@ int cc_command_serve(int count, char **arguments)
     static const char *const switch_names[] = {"off", "on", NULL};
     int grab = 1;
     cc_moment moment = {0};
-    const char *kernel_name;
     const cc_option options[] = {
         cc_world_operand(&server.world_path),
         {"listen", CC_OPTION_TEXT, &server.address, "HOST:PORT",
          .help = "Where to listen; port 0 takes a free one (default: 127.0.0.1:8080)"},
         cc_workers_option(&server.worker_count),
-        cc_kernel_option(&kernel_name),
+        cc_kernel_option(),
         cc_clip_option(&moment),
         cc_molecule_option(&moment),
         {"view-token", CC_OPTION_TEXT, &server.view_token, "TEXT",
@@ -76,7 +76,6 @@ int cc_command_serve(int count, char **arguments)
     server.clip = moment.clip;
     server.molecule = moment.molecule;
     cc_log_set_format(log_format);
-    if (!cc_tracing_set_up(server.worker_count, kernel_name))
-        return CC_OPTIONS_USAGE_STATUS;
+    cc_parallel_allow(server.worker_count);
     return cc_server_run(&server);
 }

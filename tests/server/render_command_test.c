@@ -142,6 +142,7 @@ TEST(a_kernel_is_chosen_by_name)
     assert_contains(ended.out, name);
     ended = run_program(WORDS(conicast_path, "render", "ball.yaml", "--kernel", "mmx"));
     assert_int_equal(ended.status, 2);
+    assert_contains(ended.err, "conicast render: --kernel ");
     assert_contains(ended.err, "no kernel called \"mmx\"");
     assert_contains(ended.err, name);
 }
