@@ -1,6 +1,6 @@
 # The client library and the programs built on it.
-add_library(conicast_client STATIC lib/clock.c lib/connection.c lib/frames.c lib/held.c lib/session.c
-                                   lib/trust.c lib/url.c lib/walking.c)
+add_library(conicast_client STATIC lib/clock.c lib/connection.c lib/failure.c lib/frames.c lib/held.c
+                                   lib/session.c lib/trust.c lib/url.c lib/walking.c)
 target_link_libraries(conicast_client PUBLIC conicast_proto PkgConfig::uv PRIVATE m PkgConfig::websockets OpenSSL::SSL)
 
 # The command-line options that every client program has.

@@ -5,6 +5,6 @@ target_include_directories(conicast_proto PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(conicast_proto PRIVATE m ZLIB::ZLIB PkgConfig::msgpack)
 
 # The command-line parser that every program shares.
-add_library(conicast_options STATIC inspect.c options.c)
+add_library(conicast_options STATIC inspect.c options.c words.c)
 target_include_directories(conicast_options PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(conicast_options PRIVATE conicast_proto m Threads::Threads)

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "proto/words.h"
+
 static bool read_cut(const char *text, cc_wire_cut *cut, cc_wire_error *error)
 {
     size_t size = strcspn(text, ":");
@@ -16,7 +18,7 @@ static bool read_cut(const char *text, cc_wire_cut *cut, cc_wire_error *error)
     int count = cc_wire_cut_number_count(cut->kind), found = 0;
     for (; *at && found < count; found++) {
         size = strcspn(++at, ",");
-        if (!cc_options_number(at, size, &cut->numbers[found]))
+        if (!cc_word_number(at, size, &cut->numbers[found]))
             break;
         at += size;
     }

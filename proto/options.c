@@ -1,14 +1,13 @@
 #include "proto/options.h"
 
 #include <assert.h>
-#include <ctype.h>
-#include <locale.h>
 #include <math.h>
-#include <pthread.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+#include "proto/words.h"
 
 enum { MAX_OPTIONS = 64, MAX_WORD = 64, LABEL_BYTES = 128 };
 
@@ -19,65 +18,6 @@ typedef struct parser {
     char *problem;
     size_t problem_bytes;
 } parser;
-
-static locale_t plain_locale;
-
-static void make_plain_locale(void)
-{
-    plain_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-}
-
-bool cc_options_number(const char *text, size_t size, double *number)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, make_plain_locale);
-    char copy[400], *end;
-    if (!plain_locale || size >= sizeof copy)
-        return false;
-    memcpy(copy, text, size);
-    copy[size] = '\0';
-    if (strspn(copy, "0123456789+-.eE \t") != size)
-        return false;
-    *number = strtod_l(copy, &end, plain_locale);
-    return end != copy && end[strspn(end, " \t")] == '\0' && isfinite(*number);
-}
-
-/* Insertions, deletions, changes and swaps of neighbours, ignoring case. Both are below MAX_WORD. */
-static size_t edit_distance(const char *a, const char *b)
-{
-    size_t rows = strlen(a), columns = strlen(b), cost[MAX_WORD][MAX_WORD] = {{0}};
-    for (size_t i = 0; i <= rows; i++)
-        for (size_t j = 0; j <= columns; j++) {
-            size_t best = i + j;
-            if (i && j) {
-                best = cost[i - 1][j - 1] +
-                       (tolower((unsigned char)a[i - 1]) != tolower((unsigned char)b[j - 1]));
-                size_t gap = 1 + (cost[i - 1][j] < cost[i][j - 1] ? cost[i - 1][j] : cost[i][j - 1]);
-                best = gap < best ? gap : best;
-            }
-            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1] &&
-                cost[i - 2][j - 2] + 1 < best)
-                best = cost[i - 2][j - 2] + 1;
-            cost[i][j] = best;
-        }
-    return cost[rows][columns];
-}
-
-const char *cc_options_suggest(const char *word, const char *const *names)
-{
-    const char *best = NULL;
-    size_t length = strlen(word), limit = length < 5 ? 2 : 3;
-    for (; *names && length < MAX_WORD; names++) {
-        if (strlen(*names) >= MAX_WORD)
-            continue;
-        size_t distance = length >= 3 && strncmp(*names, word, length) == 0 ? 1 : edit_distance(word, *names);
-        if (distance < limit) {
-            limit = distance;
-            best = *names;
-        }
-    }
-    return best;
-}
 
 __attribute__((format(printf, 2, 3))) static bool refuse(parser *p, const char *format, ...)
 {
@@ -117,7 +57,7 @@ static bool read_numbers(parser *p, const cc_option *option, const char *value, 
     const char *at = value;
     for (size_t i = 0; i < count; i++) {
         size_t size = strcspn(at, separators);
-        if ((at[size] == '\0') != (i + 1 == count) || !cc_options_number(at, size, &numbers[i]) ||
+        if ((at[size] == '\0') != (i + 1 == count) || !cc_word_number(at, size, &numbers[i]) ||
             (is_whole && numbers[i] != floor(numbers[i]))) {
             const char *noun = is_whole ? "whole number" : "number";
             if (count == 1)
@@ -211,7 +151,7 @@ static const cc_option *find_option(parser *p, const char *argument, size_t size
         names[count++] = option->name;
     }
     names[count] = "help";
-    const char *guess = cc_options_suggest(word, names);
+    const char *guess = cc_word_suggest(word, names);
     if (guess)
         refuse(p, "unknown option %.*s; did you mean --%s?", (int)size, argument, guess);
     else

@@ -67,10 +67,4 @@ int cc_options_read(const cc_command *command, int count, char *const *arguments
 int cc_options_read_with_variables(const cc_command *command, const char *prefix, int count,
                                    char *const *arguments);
 
-/* Reads a finite decimal number that fills `size` bytes of `text`, in any locale. Blanks may surround it. */
-bool cc_options_number(const char *text, size_t size, double *number);
-
-/* The one of `names`, which ends with NULL, that `word` is probably a misspelling of; else NULL. */
-const char *cc_options_suggest(const char *word, const char *const *names);
-
 #endif

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "commands.h"
+#include "proto/words.h"
 
 static const struct {
     const char *name, *operands, *summary;
@@ -33,7 +34,7 @@ static int refuse_command(const char *word)
     const char *names[COMMAND_COUNT + 1] = {0};
     for (size_t i = 0; i < COMMAND_COUNT; i++)
         names[i] = commands[i].name;
-    const char *suggestion = cc_options_suggest(word, names);
+    const char *suggestion = cc_word_suggest(word, names);
     if (suggestion)
         fprintf(stderr, "conicast: unknown command \"%s\"; did you mean \"%s\"?\n", word, suggestion);
     else

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "client/lib/failure.h"
 #include "client/lib/session.h"
 #include "client/lib/trust.h"
 #include "client/lib/url.h"
@@ -62,28 +63,6 @@ static int fail(cc_client *client, const char *reason, bool may_retry)
     return end_session(client);
 }
 
-/* libwebsockets words a failed connection for its own developers, and differently in each version. */
-static const char *explain(const char *detail)
-{
-    static const char *const phrases[][2] = {
-        {"getaddrinfo", "no such host"},
-        {"ipv6 lws_getaddrinfo", "no such host"},
-        {"DNS", "no such host"},
-        {"conn fail", "connection refused, or no route to it"},
-        {"Unable to connect", "connection refused, or no route to it"},
-        {"Closed before conn", "it refused or closed the connection; does it want https?"},
-        {"closed before established", "it refused or closed the connection; does it want https?"},
-        {"read failed", "it refused or closed the connection; does it want https?"},
-        {"Timed out", "it did not answer in time"},
-        {"tls", "the TLS handshake failed; does it serve https?"},
-        {"SSL", "the TLS handshake failed; does it serve https?"},
-    };
-    for (size_t i = 0; i < sizeof phrases / sizeof *phrases; i++)
-        if (strcasestr(detail, phrases[i][0]))
-            return phrases[i][1];
-    return detail;
-}
-
 static int fail_to_connect(cc_client *client, unsigned http_status, const char *detail)
 {
     if (client->certificate_fault) {
@@ -91,20 +70,7 @@ static int fail_to_connect(cc_client *client, unsigned http_status, const char *
                      client->certificate_fault);
         return end_session(client);
     }
-    if (http_status == HTTP_STATUS_FORBIDDEN)
-        cc_wire_fail(&client->reason,
-                     "%s does not answer to that address (HTTP status 403); its --public-url must name it",
-                     client->authority);
-    else if (http_status >= HTTP_STATUS_INTERNAL_SERVER_ERROR)
-        cc_wire_fail(&client->reason, "%s has no server ready (HTTP status %u)", client->authority,
-                     http_status);
-    else if (http_status >= HTTP_STATUS_OK)
-        cc_wire_fail(&client->reason, "%s has no conicast stream at that URL (HTTP status %u)",
-                     client->authority, http_status);
-    else
-        cc_wire_fail(&client->reason, "cannot connect to %s: %s", client->authority,
-                     explain(detail ? detail : "Closed before conn"));
-    client->may_retry = http_status < HTTP_STATUS_OK || http_status >= HTTP_STATUS_INTERNAL_SERVER_ERROR;
+    client->may_retry = cc_client_explain_failure(client->authority, http_status, detail, &client->reason);
     return end_session(client);
 }
 

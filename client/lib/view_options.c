@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "proto/words.h"
+
 void cc_view_options_init(cc_view_options *view, cc_option rows[CC_VIEW_OPTION_COUNT])
 {
     *view = (cc_view_options){
@@ -66,7 +68,7 @@ static bool refuse_name(const cc_wire_welcome *world, const char *name, cc_wire_
     for (size_t i = 0; i < world->material_count; i++) {
         char known[80];
         cc_wire_copy_text(known, sizeof known, world->materials[i].name);
-        if (cc_options_suggest(name, (const char *[]){known, NULL}))
+        if (cc_word_suggest(name, (const char *[]){known, NULL}))
             return cc_wire_fail(error, "--hide: the world has no material \"%.80s\"; did you mean \"%s\"?",
                                 name, known);
     }

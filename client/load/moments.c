@@ -7,6 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "proto/words.h"
+
 static int compare_moments(const void *a, const void *b)
 {
     double difference = ((const cc_moment *)a)->seconds - ((const cc_moment *)b)->seconds;
@@ -27,7 +29,7 @@ bool cc_moments_parse(cc_crowd *crowd, const char *list, cc_wire_error *error)
         cc_moment *moment = &crowd->moments[i];
         at += strspn(at, " ");
         moment->label = (cc_wire_text){at, (int)strcspn(at, ",")};
-        if (!cc_options_number(at, (size_t)moment->label.size, &moment->seconds))
+        if (!cc_word_number(at, (size_t)moment->label.size, &moment->seconds))
             return cc_wire_fail(error, "--snapshot-at needs seconds with commas between them, got \"%s\"",
                                 list);
         if (moment->seconds < 0 || moment->seconds > crowd->seconds)

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "client/load/csv.h"
-#include "proto/options.h"
+#include "proto/words.h"
 
 enum { COLUMNS = 11, MAX_SHOWN = 40 };
 
@@ -105,7 +105,7 @@ static bool read_number(reader *r, cc_wire_text field, const char *name, double 
         r->decimal_mark = *mark;
         *mark = '.';
     }
-    if ((size_t)field.size < sizeof text && cc_options_number(text, (size_t)field.size, number))
+    if ((size_t)field.size < sizeof text && cc_word_number(text, (size_t)field.size, number))
         return true;
     int shown = (int)strcspn(text, "\r\n");
     return cc_wire_fail(&r->cause, "%s must be a number such as -1.5, got \"%.*s\"", name,

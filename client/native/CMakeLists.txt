@@ -22,9 +22,9 @@ endforeach()
 file(CONFIGURE OUTPUT shaders.c CONTENT "@shaders@" @ONLY)
 
 # All of the viewer but its main(), so that tests can link it.
-add_library(conicast_view STATIC app.c blocks.c feed.c geometry.c grading.c input.c motion.c occlusion.c
-                                 pose.c renderer.c rig.c scene.c stroll.c tables.c uniforms.c waiter.c
-                                 window.c ${CMAKE_CURRENT_BINARY_DIR}/shaders.c)
+add_library(conicast_view STATIC app.c blocks.c caption.c feed.c geometry.c grading.c input.c motion.c
+                                 occlusion.c pose.c renderer.c rig.c scene.c stroll.c tables.c uniforms.c
+                                 waiter.c window.c ${CMAKE_CURRENT_BINARY_DIR}/shaders.c)
 target_link_libraries(conicast_view PUBLIC conicast_client conicast_client_options PkgConfig::viewer
                                            PkgConfig::cglm PkgConfig::uv PNG::PNG m)
 

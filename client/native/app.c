@@ -1,8 +1,8 @@
 #include "client/native/app.h"
 
-#include <inttypes.h>
 #include <poll.h>
 
+#include "client/native/caption.h"
 #include "client/native/feed.h"
 #include "client/native/renderer.h"
 #include "client/native/stroll.h"
@@ -26,7 +26,7 @@ typedef struct app {
     cc_wire_error fault; /* what the first welcome showed to be wrong with the command line */
     bool has_world, has_fault, is_wireframe, must_draw, must_present, is_closed, is_view_moving;
     char world_name[128];
-    char title[640], logged[320]; /* the latest of each */
+    cc_caption caption;
     cc_inspect_options suggested; /* holds the names that the world hides */
 } app;
 
@@ -168,37 +168,6 @@ static bool take_screenshot(app *a, cc_wire_error *error)
     return draw_picture(a, error) && cc_renderer_save(&a->renderer, a->options->screenshot, error);
 }
 
-/* Standard error gets a line when the connection changes, and not for every move. */
-static void log_state(app *a, const char *state, const char *reason)
-{
-    bool is_connected = a->feed.state == CC_FEED_REFINING || a->feed.state == CC_FEED_FINISHED;
-    char line[sizeof a->logged];
-    snprintf(line, sizeof line, "%s%s", is_connected ? "connected" : state, reason);
-    if (strcmp(line, a->logged) != 0)
-        fprintf(stderr, "conicast-view: %s\n", line);
-    memcpy(a->logged, line, sizeof line);
-}
-
-static void show_state(app *a)
-{
-    static const char *const states[] = {"connecting", "refining", "view finished", "reconnecting",
-                                         "disconnected"};
-    const cc_feed *feed = &a->feed;
-    char reason[sizeof feed->reason.message + 2] = "", figures[80] = "", mode[128], title[sizeof a->title];
-    if (feed->state == CC_FEED_RETRYING || feed->state == CC_FEED_STOPPED)
-        snprintf(reason, sizeof reason, ": %s", feed->reason.message);
-    if (feed->state == CC_FEED_FINISHED)
-        snprintf(figures, sizeof figures, ", %" PRIu64 " triangles in %u draws", feed->triangles,
-                 a->renderer.draw_calls);
-    cc_stroll_describe(&a->stroll, mode, sizeof mode);
-    snprintf(title, sizeof title, "%s%s%s - %s%s%s", a->world_name[0] ? a->world_name : "conicast", mode,
-             cc_feed_get_clock(feed).is_paused ? " (paused)" : "", states[feed->state], reason, figures);
-    if (strcmp(title, a->title) != 0)
-        SDL_SetWindowTitle(a->window.handle, title);
-    memcpy(a->title, title, sizeof title);
-    log_state(a, states[feed->state], reason);
-}
-
 static void handle_event(app *a, const SDL_Event *event)
 {
     a->is_closed |= event->type == SDL_QUIT;
@@ -325,7 +294,8 @@ static bool run_window(app *a, cc_wire_error *error)
     bool is_well = true;
     double woken_seconds = 0;
     while (is_well && !a->is_closed) {
-        show_state(a);
+        cc_caption_show(&a->caption, a->window.handle, a->world_name, &a->feed, &a->stroll,
+                        a->renderer.draw_calls);
         cc_waiter_wait(&waiter, choose_wait_ms(a, woken_seconds));
         woken_seconds = now_seconds();
         follow_user(a);

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "proto/options.h"
+#include "proto/words.h"
 
 #define FARTHEST 1e60 /* the protocol's limit */
 
@@ -124,7 +124,7 @@ static bool read_numbers(const char *url, const char *key, double *numbers, int 
     const char *at = text;
     for (int i = 0; i < count; i++) {
         size_t size = strcspn(at, ",");
-        if (!cc_options_number(at, size, &numbers[i]) || (at[size] == ',') != (i + 1 < count))
+        if (!cc_word_number(at, size, &numbers[i]) || (at[size] == ',') != (i + 1 < count))
             return false;
         at += size + 1;
     }

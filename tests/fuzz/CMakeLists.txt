@@ -17,7 +17,7 @@ endif()
 # Instrumented code compiles slowly, so the fuzzer has a library of only what it can reach.
 set(root ${PROJECT_SOURCE_DIR})
 file(GLOB reached CONFIGURE_DEPENDS ${root}/proto/*.c ${root}/src/*/*.c)
-list(FILTER reached EXCLUDE REGEX "/src/(api|sample)/[^/]*$|/proto/(inspect|options|pack)\\.c$")
+list(FILTER reached EXCLUDE REGEX "/src/(api|sample)/[^/]*$|/proto/(inspect|options|pack|words)\\.c$")
 set(simulation dynamics encounters flight footwork handling islands landing leeway mass moments outlook response
                roster simulation steering walker)
 list(JOIN simulation | simulation)
