@@ -3,9 +3,9 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-typedef struct queue {
-    cc_editor_job *first, *last;
-} queue;
+#include "queue.h"
+
+typedef CC_QUEUE(cc_editor_job) queue;
 
 /* The loop and the thread each hold it, and the last to let go frees it. */
 struct cc_editor {
@@ -22,24 +22,9 @@ struct cc_editor {
     int holder_count;
 };
 
-static void push(queue *jobs, cc_editor_job *job)
-{
-    job->next = NULL;
-    *(jobs->first ? &jobs->last->next : &jobs->first) = job;
-    jobs->last = job;
-}
-
-static cc_editor_job *pop(queue *jobs)
-{
-    cc_editor_job *job = jobs->first;
-    if (job)
-        jobs->first = job->next;
-    return job;
-}
-
 static void release_all(queue *jobs)
 {
-    for (cc_editor_job *job; (job = pop(jobs));)
+    for (cc_editor_job *job; cc_queue_pop(jobs, job);)
         job->release(job);
 }
 
@@ -63,7 +48,8 @@ static void *work(void *argument)
     cc_editor *editor = argument;
     pthread_mutex_lock(&editor->lock);
     while (!editor->is_stopping) {
-        cc_editor_job *job = editor->running = pop(&editor->waiting);
+        cc_editor_job *job;
+        editor->running = cc_queue_pop(&editor->waiting, job);
         if (!job) {
             pthread_cond_wait(&editor->wake, &editor->lock);
             continue;
@@ -71,7 +57,7 @@ static void *work(void *argument)
         pthread_mutex_unlock(&editor->lock);
         job->run(job, &editor->desk);
         pthread_mutex_lock(&editor->lock);
-        push(&editor->done, job);
+        cc_queue_push(&editor->done, job);
         if (!editor->is_stopping)
             uv_async_send(&editor->news);
     }
@@ -85,7 +71,8 @@ static void on_news(uv_async_t *news)
     cc_editor *editor = news->data;
     while (!uv_is_closing((uv_handle_t *)news)) {
         pthread_mutex_lock(&editor->lock);
-        cc_editor_job *job = pop(&editor->done);
+        cc_editor_job *job;
+        (void)cc_queue_pop(&editor->done, job);
         pthread_mutex_unlock(&editor->lock);
         if (!job)
             return;
@@ -130,7 +117,7 @@ void cc_editor_submit(cc_editor *editor, cc_editor_job *job)
 {
     editor->job_count++;
     pthread_mutex_lock(&editor->lock);
-    push(&editor->waiting, job);
+    cc_queue_push(&editor->waiting, job);
     pthread_cond_signal(&editor->wake);
     pthread_mutex_unlock(&editor->lock);
 }
