@@ -5,8 +5,19 @@ install(TARGETS conicast conicast-load)
 install(FILES examples/courtyard.yaml examples/assembly.yaml examples/helices.pdb
         DESTINATION ${CMAKE_INSTALL_DATADIR}/conicast)
 install(FILES LICENSE TYPE DOC RENAME copyright)
-install(FILES proto/PROTOCOL.md TYPE DOC)
-install(DIRECTORY docs/ TYPE DOC PATTERN man EXCLUDE)
+install(DIRECTORY docs/ TYPE DOC PATTERN man EXCLUDE PATTERN *.md EXCLUDE)
+
+file(GLOB pages CONFIGURE_DEPENDS docs/*.md proto/PROTOCOL.md)
+foreach(page ${pages})
+    cmake_path(GET page FILENAME name)
+    set(copy ${PROJECT_BINARY_DIR}/manual/${name})
+    set(copier ${PROJECT_SOURCE_DIR}/cmake/copy_page.cmake)
+    add_custom_command(OUTPUT ${copy} COMMAND ${CMAKE_COMMAND} -DPAGE=${page} -DCOPY=${copy} -P ${copier}
+                       DEPENDS ${page} ${copier} VERBATIM)
+    list(APPEND manual ${copy})
+endforeach()
+add_custom_target(conicast-manual ALL DEPENDS ${manual})
+install(FILES ${manual} TYPE DOC)
 
 # Each man page is made from its program's --help, so the two cannot disagree.
 foreach(program conicast conicast-load conicast-view)
