@@ -59,9 +59,9 @@ static bool is_below_replaced(void *const *tree, const char *path)
     return false;
 }
 
-/* The rule of state.c, but for two things that a replica must get exactly as the others have them: a PUT
- * moves up to the one that it replaces, which settled the order of siblings, and a play keeps the one before,
- * which it may fade from. Returns whether the edit in `slot` is needed. */
+/* The rule of state.c, where a PUT moves up to the one that it replaces. But a play also keeps the one
+ * before, since a replica must fade from it as the others do. Returns whether the edit in `slot` is needed.
+ */
 static bool weigh(future *later, cc_edit **slot)
 {
     cc_edit *edit = *slot;
