@@ -279,13 +279,18 @@ cc_outcome cc_live_edit(cc_live *live, const cc_edit *edit, cc_keeper keeper, cc
         if (edit->kind != CC_EDIT_PUT)
             error->line = error->column = 0; /* the node was written elsewhere than in this body */
     }
+    cc_scene *joined = NULL;
     if (cc_outcome_is_success(outcome) &&
-        !(((*snapshot = cc_strata_join(&live->strata, &shift)) || cc_fail_memory(error)) &&
-          keep(keeper, edit, &next.change, error))) {
-        cc_scene_free(*snapshot);
-        *snapshot = NULL;
+        !((joined = cc_strata_join(&live->strata, &shift)) || cc_fail_memory(error)))
         outcome = CC_OUTCOME_FAILED;
-    }
+    if (joined && edit->kind != CC_EDIT_DELETE && !cc_scene_check_totals(joined, error))
+        outcome = CC_OUTCOME_INVALID;
+    if (cc_outcome_is_success(outcome) && !keep(keeper, edit, &next.change, error))
+        outcome = CC_OUTCOME_FAILED;
+    if (cc_outcome_is_success(outcome))
+        *snapshot = joined;
+    else
+        cc_scene_free(joined);
     if (*snapshot)
         cc_strata_apply(&live->strata, &shift);
     else if (next.change.posed)

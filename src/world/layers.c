@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "world/group_draft.h"
 #include "world/movers.h"
 #include "world/roots.h"
 
@@ -127,6 +128,14 @@ cc_scene *cc_scene_join(const cc_layer *layers, size_t count)
     if (scene->facts.has_auto_cut)
         scene->facts.first_cut = cc_cutaway_facing(&scene->facts.bounds, scene->facts.camera.eye);
     return scene;
+}
+
+bool cc_scene_check_totals(const cc_scene *joined, cc_error *error)
+{
+    if (joined->facts.mover_count > CC_MOST_MOVERS)
+        return cc_fail(error, "more than 262,143 frames are bodies or are moved by clips");
+    return joined->facts.shape_count <= CC_MOST_LEAVES ||
+           cc_fail(error, "the world has more than 2^60 shapes, with every use counted");
 }
 
 static cc_scene *joined_at(const cc_scene *scene, cc_times times)

@@ -19,4 +19,7 @@ uint64_t cc_scene_leaf_count(const cc_scene *scene);
  * brings its own layers, numbered as they were. NULL when memory runs out. */
 cc_scene *cc_scene_join(const cc_layer *layers, size_t count);
 
+/* Whether the layers' nodes are few enough to be built together, as they may be in another run. */
+bool cc_scene_check_totals(const cc_scene *joined, cc_error *error);
+
 #endif

@@ -191,6 +191,38 @@ TEST(thousands_of_kept_children_are_replayed)
     cc_live_free(live);
 }
 
+/* The file uses `node` 2^doublings times. An edit that does so again has a layer of its own. */
+static void assert_twice_is_too_many(const char *node, int doublings, const char *limit)
+{
+    char text[4096], body[32];
+    int used =
+        snprintf(text, sizeof text,
+                 "clips: {nod: {frames: {head: {scale: {times: [0, 1], values: [[1, 1, 1], [2, 2, 2]]}}}}}\n"
+                 "nodes: [{use: p%d}]\nparts:\n  p0: %s\n",
+                 doublings, node);
+    for (int i = 0; i < doublings; i++)
+        used += snprintf(text + used, sizeof text - (size_t)used,
+                         "  p%d: {children: [{use: p%d}, {use: p%d}]}\n", i + 1, i, i);
+    uint64_t next_leaf = 0;
+    cc_live *live = live_of(world_of(text), &next_leaf);
+    int size = snprintf(body, sizeof body, "{\"use\": \"p%d\"}", doublings);
+    const cc_edit edit = {CC_EDIT_PUT, "more", .body = {body, body + size}};
+    cc_scene *scene;
+    cc_error error;
+    assert_int_equal(cc_live_edit(live, &edit, (cc_keeper){0}, &scene, &error), CC_OUTCOME_INVALID);
+    assert_null(scene);
+    assert_non_null(strstr(error.message, limit));
+    cc_scene_free(apply(live, CC_EDIT_PUT, "more", "{}"));
+    cc_live_free(live);
+}
+
+TEST(an_edit_cannot_make_a_world_that_the_next_run_would_refuse)
+{
+    assert_twice_is_too_many(
+        "{children: [{sphere: {radius: 1}}, {sphere: {radius: 2}}, {sphere: {radius: 3}}]}", 58, "2^60");
+    assert_twice_is_too_many("{name: head, play: nod}", 17, "262,143");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -201,6 +233,7 @@ int main(void)
         cmocka_unit_test(a_play_is_written_without_the_time_that_has_passed),
         cmocka_unit_test(a_kept_edit_is_checked_where_its_parents_place_it),
         cmocka_unit_test(thousands_of_kept_children_are_replayed),
+        cmocka_unit_test(an_edit_cannot_make_a_world_that_the_next_run_would_refuse),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
