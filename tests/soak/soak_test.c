@@ -1,4 +1,4 @@
-/* Usage: soak_test [SECONDS [SEED [SERVER]]]. README.md says what it does. */
+/* Usage: soak_test [SECONDS [SEED [SERVER]]]. docs/testing.md says what it does. */
 #include <dirent.h>
 #include <limits.h>
 #include <poll.h>
