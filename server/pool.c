@@ -5,6 +5,7 @@
 #include <malloc.h>
 #endif
 
+#include "queue.h"
 #include "trace/tracer.h"
 
 /* After a turn, a job gives way to those that come within so many times its length. So while others want a
@@ -16,9 +17,7 @@ static const uint64_t overrun_ns = 100000000, watch_ms = 50;
 /* A job stays suspect for so many times the length of its overrun. */
 static const uint64_t suspicion = 8;
 
-typedef struct queue {
-    cc_job *first, *last;
-} queue;
+typedef CC_QUEUE(cc_job) queue;
 
 typedef struct thread {
     uv_thread_t id;
@@ -44,17 +43,10 @@ struct cc_pool {
     thread threads[]; /* the workers, and then the spares that have been needed */
 };
 
-static void push(queue *jobs, cc_job *job)
-{
-    job->next = NULL;
-    *(jobs->first ? &jobs->last->next : &jobs->first) = job;
-    jobs->last = job;
-}
-
 static void push_in_turn(queue *jobs, cc_job *job)
 {
     if (!jobs->first || jobs->last->turn_ns <= job->turn_ns) {
-        push(jobs, job);
+        cc_queue_push(jobs, job);
         return;
     }
     cc_job **link = &jobs->first;
@@ -121,7 +113,7 @@ static void end_turn(cc_pool *pool, thread *self, cc_job *job)
     self->has_overrun = self->is_suspect = false;
     pool->has_worked = true;
     pool->worked_ns = ended_ns;
-    push(&pool->done, job);
+    cc_queue_push(&pool->done, job);
 }
 
 static void note_overruns(cc_pool *pool)

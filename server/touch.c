@@ -4,15 +4,10 @@
 
 #include "visitor.h"
 
-static cc_vec vector_of(const double numbers[3])
-{
-    return cc_vec_of(numbers[0], numbers[1], numbers[2]);
-}
-
 /* It is scaled first, since its square may be too large or too small for a double. */
 static cc_vec direction_of(const double numbers[3])
 {
-    double largest = cc_largest(vector_of(numbers));
+    double largest = cc_largest(cc_vec_from(numbers));
     return cc_unit(cc_vec_of(numbers[0] / largest, numbers[1] / largest, numbers[2] / largest));
 }
 
@@ -84,7 +79,7 @@ void cc_visitor_repeat_holding(cc_visitor *visitor)
 
 void cc_visitor_grab(cc_visitor *visitor, const cc_wire_grab *grab)
 {
-    const cc_gesture gesture = {CC_GESTURE_GRAB, .origin = vector_of(grab->origin),
+    const cc_gesture gesture = {CC_GESTURE_GRAB, .origin = cc_vec_from(grab->origin),
                                 .direction = direction_of(grab->direction)};
     if (!visitor->person.has_camera) {
         visitor->stance.eye = gesture.origin;

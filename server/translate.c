@@ -17,11 +17,6 @@ struct cc_update_writer {
     CC_LIST(uint32_t) materials;
 };
 
-static cc_vec vector_of(const double numbers[3])
-{
-    return cc_vec_of(numbers[0], numbers[1], numbers[2]);
-}
-
 static void put_vector(double numbers[3], cc_vec vector)
 {
     memcpy(numbers, vector.at, sizeof vector.at);
@@ -47,7 +42,7 @@ cc_view cc_translate_camera(const cc_wire_camera *camera)
     return (cc_view){
         .id = camera->id,
         .client_seconds = camera->seconds,
-        .camera = {vector_of(pose->eye), vector_of(pose->look), vector_of(pose->up), pose->fov_degrees},
+        .camera = {cc_vec_from(pose->eye), cc_vec_from(pose->look), cc_vec_from(pose->up), pose->fov_degrees},
         .width = camera->width,
         .height = camera->height,
         .gaze = {camera->gaze[0], camera->gaze[1]}};

@@ -22,9 +22,4 @@ static inline bool pass_on(const cc_error *cause, cc_engine_error *error)
     return false;
 }
 
-static inline cc_vec vector_of(const double at[3])
-{
-    return (cc_vec){{at[0], at[1], at[2]}};
-}
-
 #endif

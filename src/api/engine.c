@@ -82,7 +82,7 @@ static bool trace_picture(const cc_scene *scene, const cc_camera *camera, uint32
 bool cc_engine_trace(const cc_engine_world *world, const cc_engine_camera *camera, uint32_t width,
                      uint32_t height, double *distances, cc_engine_error *error)
 {
-    const cc_camera own = {vector_of(camera->eye), vector_of(camera->look), vector_of(camera->up),
+    const cc_camera own = {cc_vec_from(camera->eye), cc_vec_from(camera->look), cc_vec_from(camera->up),
                            camera->fov_degrees};
     cc_error cause;
     return trace_picture(scene_of(world), &own, width, height, distances, &cause) || pass_on(&cause, error);

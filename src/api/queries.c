@@ -79,14 +79,15 @@ static bool ask(const cc_engine_thing *thing, const cc_engine_thing *other, cc_q
 bool cc_engine_ray(const cc_engine_thing *thing, const double point[3], const double direction[3],
                    cc_engine_answer *answer, cc_engine_error *error)
 {
-    return ask(thing, thing, (cc_query){CC_QUERY_RAY, vector_of(point), .direction = vector_of(direction)},
-               answer, error);
+    return ask(thing, thing,
+               (cc_query){CC_QUERY_RAY, cc_vec_from(point), .direction = cc_vec_from(direction)}, answer,
+               error);
 }
 
 bool cc_engine_inside(const cc_engine_thing *thing, const double point[3], cc_engine_answer *answer,
                       cc_engine_error *error)
 {
-    return ask(thing, thing, (cc_query){CC_QUERY_INSIDE, .point = vector_of(point)}, answer, error);
+    return ask(thing, thing, (cc_query){CC_QUERY_INSIDE, .point = cc_vec_from(point)}, answer, error);
 }
 
 bool cc_engine_sweep(const cc_engine_thing *thing, const double point[3], const double motion[3],
@@ -94,9 +95,9 @@ bool cc_engine_sweep(const cc_engine_thing *thing, const double point[3], const 
                      cc_engine_error *error)
 {
     const cc_query query = {CC_QUERY_SWEEP,
-                            vector_of(point),
-                            .motion = vector_of(motion),
-                            .axis = axis ? vector_of(axis) : cc_vec_of(0, 0, 0),
+                            cc_vec_from(point),
+                            .motion = cc_vec_from(motion),
+                            .axis = axis ? cc_vec_from(axis) : cc_vec_of(0, 0, 0),
                             .radius = radius,
                             .tolerance = tolerance};
     return ask(thing, thing, query, answer, error);
@@ -147,7 +148,7 @@ bool cc_engine_triangles(const double first[9], const double second[9], cc_engin
     *answer = (cc_engine_answer){0};
     cc_vec corners[6];
     for (int i = 0; i < 6; i++) {
-        corners[i] = vector_of((i < 3 ? first : second) + 3 * (i % 3));
+        corners[i] = cc_vec_from((i < 3 ? first : second) + 3 * (i % 3));
         if (!cc_is_finite(corners[i])) {
             cc_error cause;
             cc_fail(&cause, "corner %d of the %s triangle is not finite", i % 3, i < 3 ? "first" : "second");

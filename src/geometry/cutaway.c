@@ -15,11 +15,6 @@ int cc_cutaway_number_count(cc_cutaway_kind kind)
     return kinds[kind].number_count;
 }
 
-static cc_vec vector_at(const double *numbers)
-{
-    return cc_vec_of(numbers[0], numbers[1], numbers[2]);
-}
-
 static int plane_count(const cc_cutaway *cut)
 {
     return cut->kind == CC_CUTAWAY_PLANE ? 1 : cut->kind == CC_CUTAWAY_WEDGE ? 2 : 0;
@@ -32,7 +27,7 @@ bool cc_cutaway_check(const cc_cutaway *cut, cc_error *error)
         if (!(fabs(n[i]) <= 1e50))
             return cc_fail(error, "a cut's numbers must be within 1e50");
     for (int i = 0; i < plane_count(cut); i++)
-        if (cc_largest(vector_at(n + 4 * i)) < 1e-50)
+        if (cc_largest(cc_vec_from(n + 4 * i)) < 1e-50)
             return cc_fail(error, "a cut's plane needs an A, B or C that is not 0");
     if (cut->kind == CC_CUTAWAY_BOX && (n[0] == n[3] || n[1] == n[4] || n[2] == n[5]))
         return cc_fail(error, "a cut's box needs corners that differ in x, y and z");
@@ -45,7 +40,7 @@ cc_removal cc_removal_of(const cc_cutaway *cut)
     const double *n = cut->numbers;
     cc_removal removal = {0};
     for (int i = 0; i < plane_count(cut); i++) {
-        cc_vec normal = vector_at(n + 4 * i), unit = cc_unit(normal);
+        cc_vec normal = cc_vec_from(n + 4 * i), unit = cc_unit(normal);
         removal.walls[removal.wall_count++] =
             cc_quadric_plane(cc_scale(unit, n[4 * i + 3] / cc_length(normal)), cc_scale(unit, -1));
     }
@@ -58,7 +53,7 @@ cc_removal cc_removal_of(const cc_cutaway *cut)
     }
     if (cut->kind == CC_CUTAWAY_SPHERE)
         removal.walls[removal.wall_count++] =
-            (cc_quadric){.squares = {{1, 1, 1}}, .c = -n[3] * n[3], .origin = vector_at(n)};
+            (cc_quadric){.squares = {{1, 1, 1}}, .c = -n[3] * n[3], .origin = cc_vec_from(n)};
     /* A wedge of one plane twice would have each face twice. */
     if (cut->kind == CC_CUTAWAY_WEDGE && cc_quadric_match(&removal.walls[0], &removal.walls[1]) > 0)
         removal.wall_count = 1;

@@ -59,6 +59,10 @@ static inline cc_vec cc_vec_of(double x, double y, double z)
 {
     return (cc_vec){{x, y, z}};
 }
+static inline cc_vec cc_vec_from(const double numbers[3])
+{
+    return cc_vec_of(numbers[0], numbers[1], numbers[2]);
+}
 static inline cc_vec cc_add(cc_vec a, cc_vec b)
 {
     return cc_vec_of(a.x + b.x, a.y + b.y, a.z + b.z);
@@ -106,6 +110,11 @@ static inline bool cc_is_finite(cc_vec a)
 static inline bool cc_is_same(cc_vec a, cc_vec b)
 {
     return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+/* An order that depends on the points alone: by x, then y, then z. */
+static inline bool cc_comes_before(cc_vec a, cc_vec b)
+{
+    return a.x != b.x ? a.x < b.x : a.y != b.y ? a.y < b.y : a.z < b.z;
 }
 
 static inline cc_vec cc_cross(cc_vec a, cc_vec b)
@@ -169,6 +178,10 @@ static inline cc_vec cc_box_half(const cc_box *box)
 static inline cc_box cc_box_around(cc_vec centre, cc_vec half)
 {
     return (cc_box){cc_sub(centre, half), cc_add(centre, half)};
+}
+static inline cc_box cc_box_grown(const cc_box *box, double by)
+{
+    return (cc_box){cc_sub(box->low, cc_vec_of(by, by, by)), cc_add(box->high, cc_vec_of(by, by, by))};
 }
 static inline bool cc_box_is_finite(const cc_box *box)
 {

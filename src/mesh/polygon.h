@@ -63,11 +63,6 @@ static inline cc_plane cc_plane_of_box(const cc_box *box, int side)
     return plane;
 }
 
-static inline cc_box cc_box_grown(const cc_box *box, double by)
-{
-    return (cc_box){cc_sub(box->low, cc_vec_of(by, by, by)), cc_add(box->high, cc_vec_of(by, by, by))};
-}
-
 static inline bool cc_boxes_meet(const cc_box *a, const cc_box *b)
 {
     return a->low.x <= b->high.x && b->low.x <= a->high.x && a->low.y <= b->high.y && b->low.y <= a->high.y &&

@@ -112,12 +112,12 @@ static bool search(cc_concave *concave, const frame *in, const cc_collider *smal
                                     small->capsule.radius / in->unit};
         cc_box focus = {capsule.ends[0], capsule.ends[0]};
         cc_box_include(&focus, capsule.ends[1]);
-        focus = cc_box_widened(&focus, capsule.radius + margin + cc_distance(focus.low, focus.high) / 2);
+        focus = cc_box_grown(&focus, capsule.radius + margin + cc_distance(focus.low, focus.high) / 2);
         cc_border_open(&borders[1], large->shape, &mount, &focus);
         cc_search_capsule(&capsule, &borders[1], found);
         return !borders[1].has_failed;
     }
-    cc_box focus = cc_box_widened(&(cc_box){0}, 1.5 + margin);
+    cc_box focus = cc_box_grown(&(cc_box){0}, 1.5 + margin);
     cc_mount small_mount = mount_in(in, &small->mount);
     cc_border_open(&borders[0], small->shape, &small_mount, &focus);
     cc_border_open(&borders[1], large->shape, &mount, &focus);

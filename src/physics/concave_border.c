@@ -229,7 +229,7 @@ static void hunt_tiers(cc_border *border, cc_hunt *hunt)
     double limit = hunt->reach, margin = 0, nearest = cc_box_distance_to(&border->bounds, hunt->point);
     for (int tier = 0; tier < CC_BORDER_TIERS && nearest < limit; tier++, margin = 6 * margin + 2) {
         bool is_whole = tier == CC_BORDER_TIERS - 1 && cc_box_is_finite(&border->bounds);
-        cc_box box = is_whole ? border->bounds : cc_box_widened(&border->focus, margin);
+        cc_box box = is_whole ? border->bounds : cc_box_grown(&border->focus, margin);
         double room = room_in(&box, &border->bounds, hunt->point);
         if (room <= nearest || (hunt->wants_all && room < limit))
             continue;

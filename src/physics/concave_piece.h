@@ -76,11 +76,6 @@ static inline double cc_box_distance_to(const cc_box *box, cc_vec point)
     return cc_box_is_empty(box) ? INFINITY : cc_length(out);
 }
 
-static inline cc_box cc_box_widened(const cc_box *box, double by)
-{
-    return (cc_box){cc_sub(box->low, cc_vec_of(by, by, by)), cc_add(box->high, cc_vec_of(by, by, by))};
-}
-
 /* Wider by enough that rounding leaves nothing out. */
 static inline cc_box cc_box_padded(const cc_box *box)
 {

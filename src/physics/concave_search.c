@@ -332,7 +332,7 @@ static cc_box start_unbounded(search *state)
     }
     if (cc_border_foot(state->borders[1], middle, INFINITY, &at.own))
         try_enclosed(state, &at.own);
-    return cc_box_widened(&(cc_box){middle, middle}, 4);
+    return cc_box_grown(&(cc_box){middle, middle}, 4);
 }
 
 /* Starts afresh from where work ran out, with short steps, which need few walls. */

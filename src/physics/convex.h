@@ -26,6 +26,11 @@ cc_convex cc_convex_moved(const cc_convex *convex, cc_vec by);
 cc_vec cc_piece_farthest(const cc_convex_piece *piece, cc_vec direction);
 cc_vec cc_convex_farthest(const cc_convex *convex, cc_vec direction);
 
+static inline bool cc_convex_is_ball(const cc_convex *convex)
+{
+    return convex->kind == CC_CONVEX_SEGMENT && cc_is_same(convex->points[0], convex->points[1]);
+}
+
 /* Whether the core has no curved face. */
 bool cc_convex_is_faceted(const cc_convex *convex);
 

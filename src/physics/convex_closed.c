@@ -1,11 +1,6 @@
 /* The gaps that have closed forms. */
 #include "physics/convex_gap.h"
 
-static bool is_point(const cc_convex *convex)
-{
-    return convex->kind == CC_CONVEX_SEGMENT && cc_is_same(convex->points[0], convex->points[1]);
-}
-
 static bool against_half_space(const cc_convex *first, const cc_convex *ground, cc_core_gap *found)
 {
     cc_vec normal = ground->half, lowest = cc_convex_farthest(first, cc_scale(normal, -1));
@@ -109,12 +104,12 @@ static bool over_block(const cc_convex *first, const block *box, double within, 
 static bool in_this_order(const cc_convex *first, const cc_convex *second, double within, cc_core_gap *found)
 {
     if (second->kind == CC_CONVEX_TRIANGLE)
-        return is_point(first) && point_and_triangle(first->points[0], second->points, found);
+        return cc_convex_is_ball(first) && point_and_triangle(first->points[0], second->points, found);
     block box;
     if (second->kind != CC_CONVEX_BOX || !read_block(second, &box))
         return false;
-    return is_point(first) ? point_and_block(first->points[0], &box, found)
-                           : over_block(first, &box, within, found);
+    return cc_convex_is_ball(first) ? point_and_block(first->points[0], &box, found)
+                                    : over_block(first, &box, within, found);
 }
 
 static bool swap_sides(cc_core_gap *found)

@@ -137,11 +137,6 @@ static void add_flats(manifold *m)
         add_along_segments(m);
 }
 
-static bool is_ball(const cc_convex *convex)
-{
-    return convex->kind == CC_CONVEX_SEGMENT && cc_is_same(convex->points[0], convex->points[1]);
-}
-
 int cc_convex_manifold(const cc_convex *first, const cc_convex *second, const cc_core_gap *least,
                        const cc_pair_question *question, cc_touch *touches)
 {
@@ -151,8 +146,8 @@ int cc_convex_manifold(const cc_convex *first, const cc_convex *second, const cc
     m.question = question;
     m.least = *least;
     m.count = 0;
-    if (!(is_ball(first) && cc_convex_is_faceted(second)) &&
-        !(is_ball(second) && cc_convex_is_faceted(first)))
+    if (!(cc_convex_is_ball(first) && cc_convex_is_faceted(second)) &&
+        !(cc_convex_is_ball(second) && cc_convex_is_faceted(first)))
         add_flats(&m);
     touches[0] = touch_of(first, second, m.least.normal, m.least.on_first, m.least.gap);
     if (m.count == 0 || question->most_touches == 1)

@@ -125,12 +125,6 @@ static inline cc_vec cc_spin_capped(cc_vec spin)
     return cc_length(spin) > fastest ? cc_scale(cc_unit(spin), fastest) : spin;
 }
 
-static inline cc_box cc_box_grown(const cc_box *box, double margin)
-{
-    const cc_vec all = {{margin, margin, margin}};
-    return (cc_box){cc_sub(box->low, all), cc_add(box->high, all)};
-}
-
 static inline bool cc_boxes_are_within(const cc_box *a, const cc_box *b, double margin)
 {
     bool are_near = true;

@@ -27,11 +27,6 @@ static cc_box box_of(const cc_vec corners[3])
     return box;
 }
 
-static bool comes_before(cc_vec a, cc_vec b)
-{
-    return a.x != b.x ? a.x < b.x : a.y != b.y ? a.y < b.y : a.z < b.z;
-}
-
 static triangle triangle_of(const cc_vec corners[3], cc_box box)
 {
     for (int axis = 0; axis < 3; axis++)
@@ -39,8 +34,8 @@ static triangle triangle_of(const cc_vec corners[3], cc_box box)
             return (triangle){{corners[0], corners[1], corners[2], corners[0]}, 3, .box = box};
     cc_vec start = corners[0], end = corners[0];
     for (int i = 1; i < 3; i++) {
-        start = comes_before(corners[i], start) ? corners[i] : start;
-        end = comes_before(end, corners[i]) ? corners[i] : end;
+        start = cc_comes_before(corners[i], start) ? corners[i] : start;
+        end = cc_comes_before(end, corners[i]) ? corners[i] : end;
     }
     return (triangle){{start, end, end, start}, 1, .box = box};
 }
