@@ -190,6 +190,20 @@ static void ignore_error(natsConnection *connection, natsSubscription *subscript
     (void)connection, (void)subscription, (void)status, (void)context;
 }
 
+static bool is_address(const char *url)
+{
+    if (strncmp(url, "nats://", 7) != 0 && strncmp(url, "tls://", 6) != 0)
+        return false;
+    const char *host = strstr(url, "://") + 3, *at = strrchr(host, '@');
+    host = at ? at + 1 : host;
+    const char *bracket = strrchr(host, ']'), *colon = strchr(bracket ? bracket : host, ':');
+    if (!colon)
+        return *host != '\0';
+    char *end;
+    long port = strtol(colon + 1, &end, 10);
+    return colon > host && port > 0 && port <= UINT16_MAX && (!*end || *end == '/');
+}
+
 /* A URL may hold a password, so no message quotes one. */
 static bool set_servers(natsOptions *options, const char *urls, cc_error *error)
 {
@@ -201,9 +215,7 @@ static bool set_servers(natsOptions *options, const char *urls, cc_error *error)
     bool is_valid = true;
     for (char *url; is_valid && (url = strsep(&rest_of_list, ","));) {
         url += strspn(url, " ");
-        const char *joint = strstr(url, "://");
-        is_valid = count < MOST_SERVERS && joint && joint[3] &&
-                   (!strncmp(url, "nats://", 7) || !strncmp(url, "tls://", 6));
+        is_valid = count < MOST_SERVERS && is_address(url);
         if (is_valid)
             servers[count++] = url;
     }

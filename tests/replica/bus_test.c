@@ -60,6 +60,8 @@ static void a_bad_address_or_name_is_refused_without_its_password(void **state)
         CONICAST("serve", "ball.yaml", "--listen=127.0.0.1:0", "--nats=http://ann:sesame@127.0.0.1");
     assert_refused(&ended, "such as nats://HOST:4222");
     assert_null(strstr(ended.err, "sesame"));
+    ended = CONICAST("serve", "ball.yaml", "--listen=127.0.0.1:0", "--nats=nats://ann:4222@127.0.0.1:port");
+    assert_refused(&ended, "such as nats://HOST:4222");
     ended = CONICAST("serve", "ball.yaml", "--listen=127.0.0.1:0", "--nats=nats://127.0.0.1:1",
                      "--nats-world=a.b");
     assert_refused(&ended, "--nats-world takes");
