@@ -39,6 +39,22 @@ TEST(directx_is_mirrored_and_timed_in_seconds)
     cc_world_free(world);
 }
 
+TEST(no_break_spaces_in_directx_are_spaces)
+{
+    cc_bytes plain = read_file(FIXTURES "arm.x"), pasted = {0};
+    const char *body = strchr(plain.items, '\n');
+    for (const char *at = plain.items; *at; at++)
+        cc_bytes_add_text(&pasted, *at == ' ' && at > body ? "\xc2\xa0" : (char[]){*at, 0});
+    cc_error error;
+    cc_world *world = cc_world_parse("arm.x", pasted.items, pasted.count, NULL, &error);
+    assert_non_null(world);
+    assert_at(frame_at(world, "reach", 1, "arm"), 1, 2, -4);
+    assert_color(world, world->nodes.items[0].children.items, 0, 255, 0);
+    cc_world_free(world);
+    free(plain.items);
+    free(pasted.items);
+}
+
 static void check_hands(cc_world *world)
 {
     assert_non_null(world);
@@ -94,6 +110,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bvh_turns_in_the_order_of_each_joints_channels),
         cmocka_unit_test(directx_is_mirrored_and_timed_in_seconds),
+        cmocka_unit_test(no_break_spaces_in_directx_are_spaces),
         cmocka_unit_test(gltf_keeps_its_interpolation_and_tells_namesakes_apart),
         cmocka_unit_test(a_skin_becomes_shapes_in_its_textures_colors),
     };

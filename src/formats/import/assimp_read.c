@@ -75,11 +75,15 @@ static struct aiFile *start_file(struct aiFileIO *system, const char *name, cons
     return &file->calls;
 }
 
-/* The length of the string, comment or single byte at `at`. */
+static const char no_break_space[] = "\xc2\xa0";
+
+/* The length of the string, comment, no-break space or single byte at `at`. */
 static size_t x_piece_length(const char *at)
 {
     if (*at == '#' || (*at == '/' && at[1] == '/'))
         return strcspn(at, "\r\n");
+    if (strncmp(at, no_break_space, 2) == 0)
+        return 2;
     if (*at != '"')
         return 1;
     size_t length = 1 + strcspn(at + 1, "\"\r\n");
@@ -87,7 +91,7 @@ static size_t x_piece_length(const char *at)
 }
 
 /* In text, assimp reads "1,0" as one number with a decimal comma, so each comma gets a space. It also takes
- * some files that end within a block for whole ones. */
+ * some files that end within a block for whole ones, and a no-break space for part of a word. */
 static bool prepare_x(cc_model *model)
 {
     const char *at = model->content.items;
@@ -100,8 +104,9 @@ static bool prepare_x(cc_model *model)
     bool has_open_heading = false;
     for (size_t length; *at; at += length) {
         length = x_piece_length(at);
-        cc_bytes_add(&spaced, at, length);
-        if (*at == ',')
+        bool is_no_break = strncmp(at, no_break_space, 2) == 0;
+        cc_bytes_add(&spaced, at, is_no_break ? 0 : length);
+        if (*at == ',' || is_no_break)
             cc_bytes_add_text(&spaced, " ");
         depth += (*at == '{') - (*at == '}');
         if (*at == '}' || (*at >= 'A' && *at <= 'z'))
