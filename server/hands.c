@@ -10,6 +10,7 @@ enum { MOST_HANDS = 65536 }; /* a server has no more sockets, but replicas may s
 static const double walking_reach = 2, flying_reach = 12, arm_length = 0.7, usual_speed = 7, most_speed = 18;
 /* A carried body that is this many reaches away is stuck behind something. */
 static const double slip_reaches = 1.5;
+static const double longest_grab_seconds = 1; /* of CPU */
 
 static cc_hand *find_hand(const cc_hands *hands, uint64_t visitor)
 {
@@ -57,12 +58,13 @@ static bool find_leaf(cc_hands *hands, const cc_gesture *grab, const cc_scene *s
 {
     if (!hands->prober && !(hands->prober = cc_prober_create()))
         return false;
-    const cc_surroundings around = {hands->prober, .scene = cc_scene_at(shown, seconds)};
+    cc_effort effort = cc_effort_of(longest_grab_seconds);
+    const cc_surroundings around = {hands->prober, .scene = cc_scene_at(shown, seconds), .effort = &effort};
     bool is_hit = around.scene &&
                   cast(&around, origin_of(&around, grab), cc_scale(grab->direction, reach_of(&grab->stance)),
                        grab->stance.eye_height, leaf);
     cc_scene_free(around.scene);
-    return is_hit;
+    return is_hit && !effort.is_spent;
 }
 
 static void throw_from(const cc_gesture *throw, cc_simulation *simulation)

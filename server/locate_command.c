@@ -73,7 +73,7 @@ int cc_command_locate(int count, char **arguments)
     const cc_point_question question = {
         {[CELL] = "cell", [MATERIAL] = "material"}, locate, &(locator){.scene = scene}};
     bool ok = cc_points_answer(stdin, stdout, &question, &error) &&
-              (!cc_branch_shortfalls() || cc_fail_memory(&error));
+              (!cc_branch_shortfalls() || cc_fail_shortfall(&error));
     cc_scene_free(scene);
     if (!ok)
         return cc_console_report("standard input", &error);

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "clock.h"
+#include "universe/branch.h"
 
 enum { LONGEST_RUN = 4, RUNS_FOR_EACH_WORKER = 16 };
 
@@ -144,5 +145,5 @@ bool cc_picture_trace(const cc_scene *scene, const cc_lens *lens, size_t worker_
     free(workers);
     free(shared.totals);
     uv_mutex_destroy(&shared.counts_lock);
-    return is_traced || cc_fail_memory(error);
+    return is_traced || cc_fail_shortfall(error);
 }

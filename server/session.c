@@ -5,6 +5,7 @@
 #include "clock.h"
 #include "flow.h"
 #include "inspector.h"
+#include "log.h"
 #include "touch.h"
 #include "view_turn.h"
 #include "walking.h"
@@ -21,7 +22,7 @@ typedef enum phase {
 
 struct cc_session {
     phase phase;
-    bool has_view, is_closed;
+    bool has_view, is_closed, was_warned;
     cc_view_news news;
     cc_visitor *visitor;     /* NULL once closed */
     cc_inspector *inspector; /* likewise */
@@ -140,12 +141,24 @@ static void free_session(uv_handle_t *timer)
     free(session);
 }
 
+/* Once for each viewer, since a moving camera would raise it again and again. */
+static void warn_of_ration(cc_session *session)
+{
+    static const char text[] = "some rays passed too many shapes or tiles, so what lay beyond was not shown";
+    session->was_warned = true;
+    cc_log_event(CC_LOG_WARNING, "incomplete", NULL, "%s", text);
+    cc_visitor_set_notice(session->visitor, text);
+    session->notice(session->context);
+}
+
 static void finish_step(void *context)
 {
     cc_session *session = context;
     const cc_view_turn *turn = &session->work;
     cc_metrics_count_step(&turn->service->metrics, turn->started_seconds - turn->queued_seconds,
                           turn->ended_seconds - turn->started_seconds, turn->rays);
+    if (turn->was_cut_short && !session->was_warned && !session->is_closed)
+        warn_of_ration(session);
     if (session->is_closed) {
         uv_close((uv_handle_t *)&session->timer, free_session);
     } else if (session->work.has_failed || session->work.has_update) {

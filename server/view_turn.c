@@ -1,6 +1,7 @@
 #include "view_turn.h"
 
 #include "clock.h"
+#include "universe/branch.h"
 #include "world/figure.h"
 
 static void free_layers(cc_view_turn *turn)
@@ -29,6 +30,14 @@ static bool change_scene(cc_view_turn *turn)
     return scene && turn->viewer;
 }
 
+static bool fail_step(cc_view_turn *turn)
+{
+    cc_error error;
+    cc_fail_shortfall(&error);
+    return cc_wire_fail(&turn->failure, "%s",
+                        cc_error_is_memory(&error) ? CC_OUT_OF_MEMORY_REASON : error.message);
+}
+
 static bool step(cc_view_turn *turn, cc_worker *worker)
 {
     if (turn->layer_count && !change_scene(turn))
@@ -47,7 +56,8 @@ static bool step(cc_view_turn *turn, cc_worker *worker)
     turn->input.waited_seconds = turn->started_seconds - turn->queued_seconds;
     cc_step_result result;
     if (!cc_viewer_step(turn->viewer, worker->workspace, &turn->input, &result))
-        return cc_wire_fail(&turn->failure, CC_OUT_OF_MEMORY_REASON);
+        return fail_step(turn);
+    turn->was_cut_short = result.was_cut_short;
     turn->rays = result.rays;
     turn->has_update = result.has_update;
     turn->wake_seconds = result.wake_seconds;

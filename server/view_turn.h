@@ -25,7 +25,7 @@ typedef struct cc_view_turn {
     cc_first_tints tints;
     cc_step_input input;
     uint64_t update_number;
-    bool has_failed, has_update;
+    bool has_failed, has_update, was_cut_short;
     cc_wire_error failure;
     cc_wire_buffer update;
     double wake_seconds, next_pass_seconds;

@@ -8,6 +8,7 @@ static const double longest_hang_seconds = 0.25;
 /* Among a million small shapes a step is slow. That walker then loses inputs, and the others are not held up.
  */
 static const double longest_turn_seconds = 0.1;
+static const double most_turn_seconds = 2;       /* of CPU; then the walk is given up */
 static const double lasting_move_seconds = 0.15; /* bridges a late input, for the bodies that it pushes */
 
 static void start(cc_walk_turn *turn, const cc_surroundings *around)
@@ -103,6 +104,8 @@ void cc_walk_turn_run(cc_walk_turn *turn, cc_walkway *walkway)
     turn->has_failed = !cc_walkway_pose(walkway, turn->scene, &turn->world_seconds, &around);
     if (turn->has_failed)
         return;
+    cc_effort effort = cc_effort_of(most_turn_seconds);
+    around.effort = &effort;
     const cc_walker before = turn->walker;
     double seconds = turn->world_seconds - last_seconds;
     if (orders->starts)
@@ -117,6 +120,12 @@ void cc_walk_turn_run(cc_walk_turn *turn, cc_walkway *walkway)
         write_report(turn, &around);
     if (turn->is_walking && orders->has_view)
         hold_camera(&orders->view.camera, &turn->walker, &around);
+    turn->is_too_crowded = effort.is_spent;
+    if (effort.is_spent) {
+        turn->is_walking = false;
+        turn->has_no_place = true;
+        write_report(turn, &around);
+    }
     turn->may_rest =
         !turn->is_walking || (cc_largest(turn->walker.move) == 0 &&
                               cc_walker_may_rest(&turn->walker, turn->scene, turn->world_seconds));

@@ -36,6 +36,7 @@ typedef struct cc_walk_turn {
 
     cc_wire_walker report;
     bool has_report, may_rest, has_no_place, has_failed;
+    bool is_too_crowded;    /* why it has no place */
     double unasked_seconds; /* how long it fell in this turn with no input */
 } cc_walk_turn;
 

@@ -83,7 +83,9 @@ static void show_walker(cc_walking *walking)
 static void update_notice(cc_walking *walking)
 {
     const cc_walk_turn *turn = &walking->turn;
-    if (turn->has_no_place)
+    if (turn->is_too_crowded)
+        cc_visitor_set_notice(walking->visitor, "there are too many shapes here to walk among");
+    else if (turn->has_no_place)
         cc_visitor_set_notice(walking->visitor, turn->walker.gait.gravity > 0
                                                     ? "there is nothing here to stand on"
                                                     : "nobody can walk in a world with no gravity");

@@ -5,6 +5,7 @@
 #include "api/bridge.h"
 #include "formats/formats.h"
 #include "trace/tracer.h"
+#include "universe/branch.h"
 
 cc_engine_world *cc_engine_load(const char *path, cc_engine_error *error)
 {
@@ -76,7 +77,7 @@ static bool trace_picture(const cc_scene *scene, const cc_camera *camera, uint32
         for (size_t left = 0; is_whole && left < width; left += CC_BLOCK_SIDE)
             is_whole = trace_tile(tracer, scene, &lens, left, top, distances);
     cc_tracer_free(tracer);
-    return is_whole || cc_fail_memory(error);
+    return is_whole || cc_fail_shortfall(error);
 }
 
 bool cc_engine_trace(const cc_engine_world *world, const cc_engine_camera *camera, uint32_t width,

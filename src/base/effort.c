@@ -16,6 +16,8 @@ cc_effort cc_effort_of(double seconds)
 
 bool cc_effort_spend(cc_effort *effort, int steps)
 {
+    if (effort->most_steps && !effort->is_spent)
+        effort->is_spent = (effort->steps += steps) > effort->most_steps;
     if (effort->deadline > 0 && !effort->is_spent && (effort->steps += steps) >= CC_LARGE_STEP) {
         effort->steps = 0;
         effort->is_spent = thread_seconds() > effort->deadline;

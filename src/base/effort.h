@@ -1,4 +1,4 @@
-/* Bounds a piece of work by the CPU time of its thread. A zeroed effort has no bound. */
+/* Bounds a piece of work by the CPU time of its thread, or by its steps. A zeroed effort has no bound. */
 #ifndef CC_BASE_EFFORT_H
 #define CC_BASE_EFFORT_H
 
@@ -8,7 +8,7 @@ enum { CC_SMALL_STEP = 1, CC_LARGE_STEP = 1024 }; /* the clock is read once for 
 
 typedef struct cc_effort {
     double deadline;
-    int steps;
+    int steps, most_steps; /* the second is 0 unless it is the bound */
     bool is_spent;
 } cc_effort;
 

@@ -2,6 +2,7 @@
 
 #include "mesh/brick.h"
 #include "mesh/faceted.h"
+#include "universe/branch.h"
 
 enum { MOST_TRIANGLES = 1 << 23, MOST_BY_DEFAULT = 1 << 20 };
 
@@ -85,7 +86,7 @@ bool cc_mesh_whole_model(cc_mesh *mesh, cc_vertex_paints *paints, const cc_scene
                        "take a part of it with --box",
                        MOST_TRIANGLES / 1000000);
     return (outcome == CC_BRICK_MADE && !mesh->has_failed && cc_mesh_weld(mesh, paints, 2 * step)) ||
-           cc_fail_memory(error);
+           cc_fail_shortfall(error);
 }
 
 void cc_mesh_select(cc_mesh *part, const cc_mesh *mesh, const cc_vertex_paints *paints, uint32_t paint)

@@ -193,7 +193,8 @@ static bool meet_scenery(cc_simulation *simulation, cc_actor *actor)
                    question_of(leeway_of(simulation, actor) + motion, actor->slop,
                                actor->now.is_awake ? MOST_TOUCHES : 0)};
     const cc_box box = cc_box_grown(&actor->box, self.question.within);
-    return cc_scene_survey(simulation->posed[1], &box, meet_leaf, &self);
+    cc_effort *effort = CC_LOCAL_EFFORT;
+    return cc_scene_survey_within(effort, simulation->posed[1], &box, meet_leaf, &self) || effort->is_spent;
 }
 
 static cc_box box_of_capsule(const cc_capsule *capsule)

@@ -20,7 +20,8 @@ static void sweep_members(const cc_simulation *simulation, cc_actor *actor)
 {
     cc_career *now = &actor->now;
     stretch neighbours = {simulation->neighbours.items, actor->first_neighbour, actor->end_neighbour};
-    const cc_surroundings around = {simulation->prober, simulation->posed[1], is_among, &neighbours};
+    const cc_surroundings around = {simulation->prober, simulation->posed[1], is_among,
+                                    .context = &neighbours};
     for (uint32_t i = 0; i < actor->member_count; i++) {
         cc_vec motion = cc_sub(now->rigid.centre, now->earlier_centre);
         double share;

@@ -41,7 +41,8 @@ bool cc_leaf_is_body(void *scene, uint64_t leaf);
 static inline cc_surroundings cc_surroundings_without(const cc_surroundings *around,
                                                       bool (*is_ignored)(void *scene, uint64_t leaf))
 {
-    return (cc_surroundings){around->prober, around->scene, is_ignored, (void *)around->scene};
+    return (cc_surroundings){around->prober, around->scene, is_ignored, (void *)around->scene,
+                             around->effort};
 }
 
 /* What lies within a skin and a half. */

@@ -3,6 +3,7 @@
 #include "physics/neighbours.h"
 #include "physics/sweep.h"
 #include "trace/pick.h"
+#include "trace/tracer.h"
 #include "universe/branch.h"
 
 /* At least cc_pair_tolerance(), as a share of the diagonal of any box around the smaller. */
@@ -107,9 +108,14 @@ static bool cast_ray(cc_asker *asker, const cc_query *query, const cc_scene *thi
     if (cc_largest(query->direction) == 0)
         return cc_fail(error, "direction must not be zero");
     cc_pick pick;
-    if ((!asker->tracer && !(asker->tracer = cc_tracer_create())) ||
-        !cc_scene_pick(asker->tracer, thing, query->point, query->direction, &pick))
+    if (!asker->tracer && !(asker->tracer = cc_tracer_create()))
         return cc_fail_memory(error);
+    if (asker->effort.deadline > 0)
+        cc_tracer_ration(asker->tracer);
+    uint64_t cut_short = cc_tracer_cut_short_count(asker->tracer);
+    if (!cc_scene_pick(asker->tracer, thing, query->point, query->direction, &pick))
+        return cc_fail_shortfall(error);
+    asker->effort.is_spent |= cc_tracer_cut_short_count(asker->tracer) > cut_short;
     if (pick.is_hit)
         *reply = reply_of(thing, pick.leaf, cc_distance(query->point, pick.point), pick.point, pick.normal);
     return true;
@@ -117,7 +123,6 @@ static bool cast_ray(cc_asker *asker, const cc_query *query, const cc_scene *thi
 
 typedef struct holder_search {
     cc_vec point;
-    cc_effort *effort;
     uint64_t leaf; /* the lowest so far */
 } holder_search;
 
@@ -133,13 +138,13 @@ static bool try_holder(void *context, const cc_found_leaf *leaf)
     }
     if (holds && leaf->number < search->leaf)
         search->leaf = leaf->number;
-    return cc_effort_spend(search->effort, CC_SMALL_STEP);
+    return true;
 }
 
 static void find_holder(cc_asker *asker, cc_vec point, const cc_scene *thing, cc_reply *reply)
 {
-    holder_search search = {point, &asker->effort, UINT64_MAX};
-    cc_scene_survey(thing, &(cc_box){point, point}, try_holder, &search);
+    holder_search search = {point, UINT64_MAX};
+    cc_scene_survey_within(&asker->effort, thing, &(cc_box){point, point}, try_holder, &search);
     if (search.leaf != UINT64_MAX)
         *reply = reply_of(thing, search.leaf, 0, point, cc_vec_of(0, 0, 0));
 }
@@ -151,8 +156,8 @@ static void sweep(cc_asker *asker, const cc_query *query, const cc_scene *thing,
                                              query->radius}};
     double tolerance = tolerance_of(query->tolerance, &capsule, &capsule), share;
     cc_bump bump;
-    if (cc_sweep_within(&asker->effort, &(cc_surroundings){asker->prober, .scene = thing}, &capsule,
-                        query->motion, tolerance, &share, &bump))
+    if (cc_sweep(&(cc_surroundings){asker->prober, .scene = thing, .effort = &asker->effort}, &capsule,
+                 query->motion, tolerance, &share, &bump))
         *reply = reply_of(thing, bump.leaf, share * cc_length(query->motion), bump.touch.on_second,
                           bump.touch.normal);
 }
@@ -197,7 +202,7 @@ bool cc_query_ask(cc_asker *asker, const cc_query *query, const cc_scene *thing,
     uint64_t shortfalls = cc_branch_shortfalls();
     switch (query->kind) {
     case CC_QUERY_RAY:
-        return cast_ray(asker, query, thing, reply, error);
+        return cast_ray(asker, query, thing, reply, error) && end(asker, error);
     case CC_QUERY_INSIDE:
         find_holder(asker, query->point, thing, reply);
         break;
@@ -215,7 +220,7 @@ bool cc_query_ask(cc_asker *asker, const cc_query *query, const cc_scene *thing,
     default:
         ask_of_pair(asker, query, thing, other, reply);
     }
-    return end(asker, error) && (cc_branch_shortfalls() == shortfalls || cc_fail_memory(error));
+    return end(asker, error) && (cc_branch_shortfalls() == shortfalls || cc_fail_shortfall(error));
 }
 
 static uint64_t key_of(uint32_t first, uint32_t second)

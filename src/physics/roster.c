@@ -236,7 +236,7 @@ static uint64_t hash_around(const cc_scene *scenery, const cc_actor *actor)
 {
     uint64_t hash = 0;
     const cc_box box = cc_box_grown(&actor->box, 4 * actor->slop);
-    cc_scene_survey(scenery, &box, add_to_hash, &hash);
+    cc_scene_survey_within(CC_LOCAL_EFFORT, scenery, &box, add_to_hash, &hash);
     return hash;
 }
 

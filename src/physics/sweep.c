@@ -8,6 +8,20 @@ static bool is_ignored(const cc_surroundings *around, uint64_t leaf)
     return around->is_ignored && around->is_ignored(around->context, leaf);
 }
 
+static void survey(const cc_surroundings *around, const cc_box *box,
+                   bool (*visit)(void *, const cc_found_leaf *), void *context)
+{
+    cc_scene_survey_within(around->effort ? around->effort : CC_LOCAL_EFFORT, around->scene, box, visit,
+                           context);
+}
+
+/* Any leaf but a ball can take long. */
+static bool may_meet(const cc_surroundings *around, const cc_found_leaf *leaf)
+{
+    return !around->effort || leaf->shape->kind == CC_SHAPE_BALL ||
+           cc_effort_spend(around->effort, CC_LARGE_STEP);
+}
+
 static cc_box swept_bounds(const cc_collider *collider, cc_vec motion, double margin)
 {
     cc_box box = cc_collider_bounds(collider);
@@ -34,6 +48,8 @@ static bool comes_before(const cc_bump *a, const cc_bump *b)
 static bool bump_into(void *context, const cc_found_leaf *leaf)
 {
     bumping *found = context;
+    if (!may_meet(found->around, leaf))
+        return false;
     if (is_ignored(found->around, leaf->number))
         return true;
     cc_collider other = cc_collider_of_leaf(leaf);
@@ -57,7 +73,7 @@ size_t cc_bumps_of(const cc_surroundings *around, const cc_collider *collider,
 {
     bumping found = {around, collider, question, bumps, .room = room};
     cc_box box = swept_bounds(collider, cc_vec_of(0, 0, 0), question->within + question->tolerance);
-    cc_scene_survey(around->scene, &box, bump_into, &found);
+    survey(around, &box, bump_into, &found);
     return found.count;
 }
 
@@ -70,7 +86,6 @@ typedef struct sweeping {
     bool is_stopped;
     double share; /* of the motion, that nothing tried so far stops */
     cc_bump bump;
-    cc_effort *effort;
 } sweeping;
 
 static void stop_at(sweeping *sweep, double share, cc_touch touch)
@@ -250,7 +265,7 @@ static double thickness_of(const cc_convex *mover)
 static bool sweep_past(void *context, const cc_found_leaf *leaf)
 {
     sweeping *sweep = context;
-    if (!cc_effort_spend(sweep->effort, leaf->shape->kind == CC_SHAPE_BALL ? CC_SMALL_STEP : CC_LARGE_STEP))
+    if (!may_meet(sweep->around, leaf))
         return false;
     if (is_ignored(sweep->around, leaf->number))
         return true;
@@ -279,16 +294,10 @@ static bool sweep_past(void *context, const cc_found_leaf *leaf)
 bool cc_sweep(const cc_surroundings *around, const cc_collider *collider, cc_vec motion, double tolerance,
               double *share, cc_bump *bump)
 {
-    return cc_sweep_within(&(cc_effort){0}, around, collider, motion, tolerance, share, bump);
-}
-
-bool cc_sweep_within(cc_effort *effort, const cc_surroundings *around, const cc_collider *collider,
-                     cc_vec motion, double tolerance, double *share, cc_bump *bump)
-{
-    sweeping sweep = {around, collider, motion, cc_length(motion), tolerance, .share = 1, .effort = effort};
+    sweeping sweep = {around, collider, motion, cc_length(motion), tolerance, .share = 1};
     cc_box box = swept_bounds(collider, motion, tolerance);
     if (sweep.length > 0)
-        cc_scene_survey(around->scene, &box, sweep_past, &sweep);
+        survey(around, &box, sweep_past, &sweep);
     *share = sweep.share;
     if (sweep.is_stopped)
         *bump = sweep.bump;

@@ -11,6 +11,8 @@ typedef struct cc_surroundings {
     const cc_scene *scene;
     bool (*is_ignored)(void *context, uint64_t leaf); /* may be NULL */
     void *context;
+    /* Once it is spent, answers mean nothing. Without one, each question heeds what CC_LOCAL_EFFORT finds. */
+    cc_effort *effort;
 } cc_surroundings;
 
 typedef struct cc_bump {
@@ -33,9 +35,5 @@ size_t cc_bumps_of(const cc_surroundings *around, const cc_collider *collider,
  * stops where it is. */
 bool cc_sweep(const cc_surroundings *around, const cc_collider *collider, cc_vec motion, double tolerance,
               double *share, cc_bump *bump);
-
-/* The same, but it gives up once the effort is spent, and its answer then means nothing. */
-bool cc_sweep_within(cc_effort *effort, const cc_surroundings *around, const cc_collider *collider,
-                     cc_vec motion, double tolerance, double *share, cc_bump *bump);
 
 #endif

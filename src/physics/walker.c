@@ -152,7 +152,7 @@ static void ride(cc_walker *walker, const cc_surroundings *around, double second
     if (!(cc_length(motion) <= fastest_ride * gait->run_speed * seconds + gait->radius))
         return;
     /* The rig has gone ahead, and may be where the walker still is. */
-    const cc_surroundings others = {around->prober, around->scene, is_of_rig, &rig};
+    const cc_surroundings others = {around->prober, around->scene, is_of_rig, &rig, around->effort};
     const cc_vec before = walker->eye;
     if (cc_length(motion) > cc_gait_tolerance(gait) / 100)
         cc_walker_slide(walker, &others, motion, false);

@@ -58,7 +58,7 @@ static bool hand_on(cc_bricks *bricks, uint32_t id, const cc_scene *old, const c
     search s = {next, &bricks->tree_of_leaf, cc_scene_leaf(old, tree->leaf), UINT64_MAX, MOST_SEARCHED};
     cc_box box = cc_box_mapped(&s.sought.shape->bounds, &s.sought.world_from_shape);
     if (!s.sought.is_moving && cc_box_is_finite(&box))
-        cc_scene_survey(next, &box, look_at, &s);
+        cc_scene_survey_within(CC_LOCAL_EFFORT, next, &box, look_at, &s);
     if (s.found == UINT64_MAX || !cc_map_put(&bricks->tree_of_leaf, s.found, id))
         return false;
     tree->leaf = s.found;

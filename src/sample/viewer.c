@@ -339,6 +339,7 @@ bool cc_viewer_step(cc_viewer *viewer, cc_workspace *workspace, const cc_step_in
     cc_journal *journal = &workspace->journal;
     cc_journal_clear(journal);
     workspace->rays = 0;
+    uint64_t cut_short = cc_tracer_cut_short_count(workspace->tracer);
     viewer->bricks.step_number++;
     bool has_news = false;
     if (!viewer->has_settings || !viewer->motion.has_view)
@@ -360,7 +361,8 @@ bool cc_viewer_step(cc_viewer *viewer, cc_workspace *workspace, const cc_step_in
                                .is_paused = viewer->is_paused,
                                .world_seconds = world_seconds_at(viewer, input->now_seconds),
                                .wake_seconds = wake_seconds(viewer, input->now_seconds),
-                               .rays = workspace->rays};
+                               .rays = workspace->rays,
+                               .was_cut_short = cc_tracer_cut_short_count(workspace->tracer) > cut_short};
     if (schedule->is_finished && !is_playing(viewer) && !journal->has_failed)
         cc_viewer_sleep(viewer);
     else if (has_outgrown_wants(&viewer->patches))

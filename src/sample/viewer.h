@@ -95,6 +95,7 @@ typedef struct cc_step_result {
     double world_seconds;      /* by the viewer's clock */
     double wake_seconds;       /* when to step again; INFINITY to wait for a new view or new settings */
     uint64_t rays;
+    bool was_cut_short; /* some rays used up their ration, so shapes may be missing */
 } cc_step_result;
 
 /* Each returns NULL when memory runs out. The cache must outlive its viewers. */

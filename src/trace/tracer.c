@@ -14,6 +14,7 @@ struct cc_tracer {
     cc_block block;
     const cc_kernel *kernel;
     void *scratch;
+    uint64_t cut_short_count;
 };
 
 enum { MOST_KERNELS = 3 };
@@ -93,6 +94,11 @@ void cc_tracer_ration(cc_tracer *tracer)
     tracer->block.is_rationed = true;
 }
 
+uint64_t cc_tracer_cut_short_count(const cc_tracer *tracer)
+{
+    return tracer->cut_short_count;
+}
+
 const char *cc_tracer_kernel_name(const cc_tracer *tracer)
 {
     return tracer->kernel->name;
@@ -132,6 +138,7 @@ const cc_block *cc_trace_block(cc_tracer *tracer, const cc_scene *scene, const c
         if (!tracer->kernel->trace(block, tracer->scratch, scene, lens, &first_depth) ||
             cc_branch_shortfalls() != shortfalls)
             return NULL;
+        tracer->cut_short_count += block->ration_used >= 1;
         if (--rounds == 0 || !((depth = least_depth_of_block(tracer, depth > 0 ? depth : first_depth)) > 0))
             return block;
         block->base = block->unit / depth;

@@ -39,7 +39,8 @@ typedef struct cc_block {
     float normal[CC_BLOCK_SIDE * CC_BLOCK_SIDE][3];
     double unit, base;
     cc_grid grid;
-    bool is_rationed; /* see cc_tracer_ration() */
+    bool is_rationed;   /* see cc_tracer_ration() */
+    double ration_used; /* as a share; from 1, shapes may be missing */
     CC_LIST(cc_contact) contacts;
 } cc_block;
 
@@ -58,9 +59,12 @@ static inline double cc_block_depth(const cc_block *block, float nearness)
 const cc_block *cc_trace_block(cc_tracer *tracer, const cc_scene *scene, const cc_lens *lens,
                                const cc_grid *grid);
 
-/* From now on a block's work is bounded, at about a thousand shapes or ten thousand tiles for each ray.
+/* From now on a block's work is bounded, at about a thousand shapes or five thousand tiles for each ray.
  * Shapes past that bound, which are mostly the farthest, are not hit. */
 void cc_tracer_ration(cc_tracer *tracer);
+
+/* How many blocks have reached that bound. */
+uint64_t cc_tracer_cut_short_count(const cc_tracer *tracer);
 
 /* How many rays of the last block ended on one of its contacts, and the least depth among them. */
 uint32_t cc_trace_coverage(const cc_tracer *tracer, uint32_t contact, double *least_depth);

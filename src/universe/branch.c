@@ -27,6 +27,7 @@ typedef struct tree {
     pthread_mutex_t lock; /* held while it grows, and over all below */
     CC_LIST(cc_branch *) branches;
     int64_t room_bytes;
+    bool has_refused; /* a branch, for want of room */
     cc_sprout trial;
     cc_truth *inside;
     uint32_t *open; /* the walls that the sprout in hand still names */
@@ -241,6 +242,17 @@ static cc_branch *settle(const cc_universe *universe, tree *t)
 }
 
 static _Thread_local uint64_t shortfalls;
+static atomic_size_t full_tree_count;
+
+bool cc_fail_shortfall(cc_error *error)
+{
+    if (!atomic_load(&full_tree_count))
+        return cc_fail_memory(error);
+    return cc_fail(
+        error,
+        "too many cells overlap: the limit on their decision tree is %zu MiB, and %d KiB for each term",
+        CC_TREE_ROOM_BYTES >> 20, BYTES_A_TERM >> 10);
+}
 
 uint64_t cc_branch_shortfalls(void)
 {
@@ -263,6 +275,9 @@ const cc_branch *cc_branch_grow(const cc_universe *universe, const cc_branch *br
             free(parent->sprout);
             parent->sprout = NULL;
         }
+    } else if (!side && !t->has_refused) {
+        t->has_refused = true;
+        atomic_fetch_add(&full_tree_count, 1);
     }
     pthread_mutex_unlock(&t->lock);
     shortfalls += !side;
@@ -328,6 +343,7 @@ void cc_tree_fell(cc_universe *universe)
     }
     free(t->branches.items);
     free(t->root.sprout);
+    atomic_fetch_sub(&full_tree_count, t->has_refused);
     pthread_mutex_destroy(&t->lock);
     free(t);
     universe->tree = NULL;

@@ -6,6 +6,7 @@
 
 #include <stdatomic.h>
 
+#include "base/error.h"
 #include "universe/universe.h"
 
 #define CC_UNDECIDED (CC_NONE - 1)
@@ -31,6 +32,9 @@ const cc_branch *cc_branch_grow(const cc_universe *universe, const cc_branch *br
 /* How often this thread has found no memory or no room for a branch. Work during which it rises has missed
  * some cells. */
 uint64_t cc_branch_shortfalls(void);
+
+/* As cc_fail_memory(), for work that walks trees: while any tree is full, it names that limit instead. */
+bool cc_fail_shortfall(cc_error *error);
 
 /* Safe on any thread. Never NULL: after a shortfall the branch has no cell, until it is asked for again. */
 static inline const cc_branch *cc_branch_side(const cc_universe *universe, const cc_branch *branch,

@@ -105,7 +105,7 @@ static bool try_painter(void *context, const cc_found_leaf *leaf)
 uint32_t cc_scene_cut_paint(const cc_scene *scene, cc_vec point, uint64_t *leaf)
 {
     painting search = {scene, point, CC_NONE, UINT64_MAX};
-    cc_scene_survey(scene, &(cc_box){point, point}, try_painter, &search);
+    cc_scene_survey_within(CC_LOCAL_EFFORT, scene, &(cc_box){point, point}, try_painter, &search);
     *leaf = search.leaf;
     return search.paint;
 }

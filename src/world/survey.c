@@ -4,6 +4,7 @@ typedef struct survey {
     const cc_scene *scene;
     bool (*visit)(void *, const cc_found_leaf *);
     void *context;
+    cc_effort *effort;
 } survey;
 
 /* A group being searched. */
@@ -36,6 +37,8 @@ cc_mount cc_item_mount(const cc_item *item, const cc_mount *group_mount)
 
 static bool search_item(const survey *search, const level *at, const cc_item *item)
 {
+    if (!cc_effort_spend(search->effort, CC_SMALL_STEP))
+        return false;
     if (item->kind == CC_ITEM_BALL) {
         cc_vec nearest;
         for (int i = 0; i < 3; i++)
@@ -94,6 +97,12 @@ static bool search_group(const survey *search, const level *at)
 bool cc_scene_survey(const cc_scene *scene, const cc_box *box, bool (*visit)(void *, const cc_found_leaf *),
                      void *context)
 {
-    return search_group(&(survey){scene, visit, context},
+    return cc_scene_survey_within(&(cc_effort){0}, scene, box, visit, context);
+}
+
+bool cc_scene_survey_within(cc_effort *effort, const cc_scene *scene, const cc_box *box,
+                            bool (*visit)(void *, const cc_found_leaf *), void *context)
+{
+    return search_group(&(survey){scene, visit, context, effort},
                         &(level){scene->root, *box, .material = (uint32_t)scene->facts.material_count - 1});
 }

@@ -2,6 +2,7 @@
 #ifndef CC_WORLD_SURVEY_H
 #define CC_WORLD_SURVEY_H
 
+#include "base/effort.h"
 #include "universe/locate.h"
 #include "world/layout.h"
 
@@ -21,6 +22,13 @@ cc_mount cc_item_mount(const cc_item *item, const cc_mount *group_mount);
  * bounds. */
 bool cc_scene_survey(const cc_scene *scene, const cc_box *box, bool (*visit)(void *, const cc_found_leaf *),
                      void *context);
+
+/* The same, but it also stops once the effort is spent. Each leaf or group near the box is a small step. */
+bool cc_scene_survey_within(cc_effort *effort, const cc_scene *scene, const cc_box *box,
+                            bool (*visit)(void *, const cc_found_leaf *), void *context);
+
+/* For a survey of one small place. Uses of uses can put trillions of leaves there. */
+#define CC_LOCAL_EFFORT (&(cc_effort){.most_steps = 1 << 18})
 
 /* Whether a point of its own space is within a shape that is a closed solid. */
 bool cc_shape_holds(const cc_shape *shape, cc_vec point);

@@ -224,6 +224,31 @@ static void the_load_tool_walks_in_the_demo(void **state)
     stop_server(&server, SIGTERM);
 }
 
+static void await_notice(int peer, const char *part)
+{
+    cc_wire_text notice = await(peer, CC_WIRE_NOTICE).notice;
+    assert_non_null(memmem(notice.bytes, notice.size, part, strlen(part)));
+}
+
+static void a_visitor_among_a_trillion_balls_is_told_what_is_given_up(void **state)
+{
+    (void)state;
+    char text[4096], *end = stpcpy(text, "parts:\n  p0: {sphere: {radius: 1}}\n");
+    for (int i = 0; i < 40; i++)
+        end += sprintf(end, "  p%d: {children: [{use: p%d}, {use: p%d}]}\n", i + 1, i, i);
+    stpcpy(end, "nodes: [{use: p40}]");
+    program server = serve(text);
+    int peer = open_greeted_stream(server.port);
+    order(peer, (cc_wire_walk){.kind = CC_WIRE_WALK_START, .from = {0, 0, 5}});
+    await_notice(peer, "too many shapes here to walk among");
+    say(peer, (cc_wire_message){CC_WIRE_CAMERA,
+                                .camera = {1, 0, {{-4, 0, 0}, {0, 0, 0}, {0, 0, 1}, 40}, 4, 4, {0.5, 0.5}}});
+    await_notice(peer, "was not shown");
+    await_output(&server, server.err, "warning incomplete");
+    close(peer);
+    stop_server(&server, SIGTERM);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -232,6 +257,7 @@ int main(void)
         cmocka_unit_test(a_client_that_claims_to_be_behind_a_wall_is_put_back),
         cmocka_unit_test(a_resting_walker_is_moved_out_of_what_a_saved_file_puts_on_it),
         cmocka_unit_test(a_world_with_nothing_to_stand_on_says_so),
+        cmocka_unit_test(a_visitor_among_a_trillion_balls_is_told_what_is_given_up),
         cmocka_unit_test(a_walker_pushes_a_crate_along),
         cmocka_unit_test(the_load_tool_walks_in_the_demo),
     };

@@ -65,9 +65,9 @@ INLINE projection projection_of(const frame *view, const cc_tree *tree, const cc
 /* The rays from `first` to `last` that a range of x times depth can reach. With none, the ends are crossed.
  */
 INLINE void span_of_rays(batch centre, batch half, batch per_near, batch per_far, int first_ray, int last_ray,
-                         batch_int span[2])
+                         float slack, batch_int span[2])
 {
-    const float slack = 0.01F, first = (float)(first_ray - MIDDLE), last = (float)(last_ray - MIDDLE);
+    const float first = (float)(first_ray - MIDDLE), last = (float)(last_ray - MIDDLE);
     const batch zero = {0};
     batch low = centre - half, high = centre + half;
     low = batch_min(low * per_near, low * per_far) - slack;
@@ -101,7 +101,7 @@ INLINE uint32_t order_of(const int32_t keys[CC_TREE_WIDTH])
 }
 
 INLINE void find_children(const projection *p, const cc_tree_node *node, cc_rect within, bool is_cut,
-                          brood *out)
+                          float slack, brood *out)
 {
     static const _Alignas(32) int32_t places[CC_TREE_WIDTH] = {0, 1, 2, 3, 4, 5, 6, 7};
     _Alignas(32) int32_t keys[CC_TREE_WIDTH];
@@ -122,8 +122,8 @@ INLINE void find_children(const projection *p, const cc_tree_node *node, cc_rect
         batch far = centre[2] + half[2], per_far = 1 / far,
               per_near = 1 / batch_max(centre[2] - half[2], zero + 1e-30F);
         batch_int columns[2], rows[2];
-        span_of_rays(centre[0], half[0], per_near, per_far, within.left, within.right, columns);
-        span_of_rays(centre[1], half[1], per_near, per_far, within.top, within.bottom, rows);
+        span_of_rays(centre[0], half[0], per_near, per_far, within.left, within.right, slack, columns);
+        span_of_rays(centre[1], half[1], per_near, per_far, within.top, within.bottom, slack, rows);
         *(batch *)&out->nearness[first] = p->unit * per_near - p->base;
         if (is_cut)
             *(batch *)&out->least_nearness[first] = p->unit * (1 - 3e-6F) * per_far - p->base;

@@ -222,7 +222,7 @@ INLINE void prefetch(const level *tree, uint32_t child)
 static void walk_node(walk *state, level *tree, uint32_t node, cc_rect rect)
 {
     brood children;
-    find_children(&tree->projection, &tree->nodes[node], rect, false, &children);
+    find_children(&tree->projection, &tree->nodes[node], rect, false, slack_of(state), &children);
     while (children.order) {
         sighting seen = take_nearest(&children, &tree->nodes[node], false);
         if (!tree->cluster)
@@ -236,7 +236,7 @@ static void walk_node(walk *state, level *tree, uint32_t node, cc_rect rect)
 static void walk_cut_node(walk *state, level *tree, uint32_t node, cc_rect rect)
 {
     brood children;
-    find_children(&tree->projection, &tree->nodes[node], rect, true, &children);
+    find_children(&tree->projection, &tree->nodes[node], rect, true, slack_of(state), &children);
     while (children.order) {
         const sighting seen = take_nearest(&children, &tree->nodes[node], true);
         cc_truth is_kept = find_kept(state->block, state->cut, &seen);
@@ -277,7 +277,10 @@ static bool trace(cc_block *block, void *scratch, const cc_scene *scene, const c
          lens->forward}};
     walk_scratch *memory = scratch;
     walk state = {.block = block, .scratch = &memory->solid, .scene = scene, .world = &view.local};
-    state.work_left = block->is_rationed ? WORK_A_RAY * work_of(whole_block(block).rect) : INT64_MAX;
+    state.ration =
+        block->is_rationed ? WORK_A_RAY * (work_of(whole_block(block).rect) + EXTRA_RAYS) : INT64_MAX;
+    state.work_left = state.ration;
+    block->ration_used = 0;
     clear(block);
     if (scene->scrutiny.removal.wall_count) {
         state.cut = &memory->window;
@@ -286,6 +289,7 @@ static bool trace(cc_block *block, void *scratch, const cc_scene *scene, const c
     walk_group(&state, scene->root, &view, whole_block(block).rect,
                (heritage){0, (uint32_t)scene->facts.material_count - 1, state.cut});
     *first_depth = state.first_depth;
+    block->ration_used = cc_max(block->ration_used, 1 - (double)state.work_left / (double)state.ration);
     return !state.is_out_of_memory;
 }
 

@@ -167,6 +167,7 @@ static void meet_model(walk *state, const cc_cell_model *model, const rays *loca
                           cc_add(model->bounds.high, cc_vec_of(pad, pad, pad))}};
     /* Each bundle has its own share, so that the first leave some for the last. */
     const int64_t share = state->block->is_rationed ? (int64_t)BUNDLE * WORK_A_RAY / STEP_WORK : INT64_MAX;
+    int64_t least_left = share;
     FOR_EACH_BUNDLE (rect) {
         v.march.steps_left = share;
         v.column = column;
@@ -178,7 +179,9 @@ static void meet_model(walk *state, const cc_cell_model *model, const rays *loca
         else if (open)
             march_from_eye(&v, &v.end, open);
         state->work_left -= STEP_WORK * (share - v.march.steps_left + 1);
+        least_left = v.march.steps_left < least_left ? v.march.steps_left : least_left;
     }
+    state->block->ration_used = cc_max(state->block->ration_used, 1 - (double)least_left / (double)share);
     state->is_out_of_memory |= v.march.is_out_of_memory;
 }
 

@@ -6,7 +6,9 @@
 
 enum { MOST_CONTACTS = (1 << (32 - CC_FACE_BITS)) - 1, RECENT_PAINTS = 256 };
 /* Work is counted in tests of one ray against one surface. */
-enum { WORK_A_RAY = 1 << 18, SET_UP_WORK = 256, STEP_WORK = 200 };
+enum { WORK_A_RAY = 1 << 18, SET_UP_WORK = 256, STEP_WORK = 50 };
+/* A block of a few rays far apart culls poorly, so its ration is as for this many more. */
+enum { EXTRA_RAYS = 1024 };
 
 typedef struct walk_scratch {
     solid_scratch solid;
@@ -20,7 +22,7 @@ typedef struct walk {
     const cc_scene *scene;
     const rays *world;
     double first_depth;
-    int64_t work_left;
+    int64_t ration, work_left;
     uint32_t recent[RECENT_PAINTS]; /* guesses at the contact of a leaf and a paint */
     bool is_out_of_memory;
 } walk;
@@ -28,6 +30,15 @@ typedef struct walk {
 INLINE int64_t work_of(cc_rect rect)
 {
     return SET_UP_WORK + (rect.right - rect.left + 1) * (rect.bottom - rect.top + 1);
+}
+
+/* How far beside a ray a box may lie and still be searched, in spacings of rays. A distant molecule can fit
+ * in that gap with all its atoms. So as the ration goes the gap closes, and then the least specks are passed
+ * over. */
+INLINE float slack_of(const walk *state)
+{
+    int64_t spent = state->ration - state->work_left;
+    return spent < state->ration / 16 ? 0.01F : spent < state->ration / 4 ? 0 : -0.001F;
 }
 
 INLINE bool add_contact(walk *state, uint64_t leaf, cc_rect rect, uint32_t paint)
