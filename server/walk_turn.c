@@ -15,6 +15,12 @@ static void start(cc_walk_turn *turn, const cc_surroundings *around)
 {
     turn->walker = (cc_walker){.gait = cc_gait_of(cc_scene_facts_of(around->scene))};
     turn->is_walking = cc_walker_place(&turn->walker, around, turn->orders.from);
+    /* The search for room can be that long in a reactor's core. */
+    if (around->effort->is_spent) {
+        *around->effort = cc_effort_of(most_turn_seconds);
+        turn->is_walking =
+            cc_walker_place(&turn->walker, around, cc_scene_facts_of(around->scene)->camera.eye);
+    }
     turn->has_no_place = !turn->is_walking;
 }
 

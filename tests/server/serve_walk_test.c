@@ -236,13 +236,17 @@ static void a_visitor_among_a_trillion_balls_is_told_what_is_given_up(void **sta
     char text[4096], *end = stpcpy(text, "parts:\n  p0: {sphere: {radius: 1}}\n");
     for (int i = 0; i < 40; i++)
         end += sprintf(end, "  p%d: {children: [{use: p%d}, {use: p%d}]}\n", i + 1, i, i);
-    stpcpy(end, "nodes: [{use: p40}]");
+    stpcpy(end, "camera: {eye: [50, 0, 2], look: [60, 0, 2]}\nnodes: [{use: p40}, {plane: {}}]");
     program server = serve(text);
     int peer = open_greeted_stream(server.port);
-    order(peer, (cc_wire_walk){.kind = CC_WIRE_WALK_START, .from = {0, 0, 5}});
+    order(peer, (cc_wire_walk){.kind = CC_WIRE_WALK_START, .from = {0, 0, 1}});
+    assert_near(await_answer(peer).eye[0], 50, 1e-3);
+    /* A saved file puts them around the walker. */
+    stpcpy(end, "nodes: [{use: p40, translate: [50, 0, 1]}, {plane: {}}]");
+    write_text("world.yaml", text);
     await_notice(peer, "too many shapes here to walk among");
     say(peer, (cc_wire_message){CC_WIRE_CAMERA,
-                                .camera = {1, 0, {{-4, 0, 0}, {0, 0, 0}, {0, 0, 1}, 40}, 4, 4, {0.5, 0.5}}});
+                                .camera = {1, 0, {{46, 0, 1}, {50, 0, 1}, {0, 0, 1}, 40}, 4, 4, {0.5, 0.5}}});
     await_notice(peer, "was not shown");
     await_output(&server, server.err, "warning incomplete");
     close(peer);
