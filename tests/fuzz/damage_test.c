@@ -7,9 +7,10 @@
 #include "formats/world_write.h"
 #include "formats/worlds.h"
 #include "live/live.h"
+#include "physics/query.h"
 #include "trace/render.h"
 
-static size_t most_cuts = 40, most_failures = 200, work_bytes = 500000; /* for each file */
+static size_t most_cuts = 100, most_failures = 1500, work_bytes = 1200000; /* for each file */
 
 static size_t allocations, failing; /* the first is 1, so 0 fails none */
 
@@ -244,6 +245,30 @@ TEST(an_edit_that_is_short_of_memory_is_not_taken_for_a_bad_one)
     }
 }
 
+/* A model's decision trees grow while it is asked. */
+TEST(a_query_that_is_short_of_memory_does_not_miss_a_cell)
+{
+    cc_world *world = parse_world(
+        "a.yaml", "nodes: [{cells: [{sphere: {radius: 1}}, {box: {size: [9, 9, 9]}, void: true}]}]");
+    const cc_query query = {CC_QUERY_INSIDE, .point = cc_vec_of(0.1, 0.2, 0.7)}; /* in the ball */
+    size_t turn = 0;
+    do {
+        cc_error error = {0};
+        cc_scene *scene = cc_scene_build(world, &error);
+        assert_non_null(scene);
+        cc_asker asker = {0};
+        cc_reply reply;
+        allocations = 0;
+        failing = ++turn;
+        bool ok = cc_query_ask(&asker, &query, scene, NULL, &reply, &error);
+        failing = 0;
+        assert_true(ok ? reply.is_hit : cc_error_is_memory(&error));
+        cc_asker_free(&asker);
+        cc_scene_free(scene);
+    } while (turn <= allocations);
+    cc_world_free(world);
+}
+
 int main(int count, char **words)
 {
     if (count > 1 && !strcmp(words[1], "all"))
@@ -255,6 +280,7 @@ int main(int count, char **words)
         cmocka_unit_test(a_failed_allocation_gives_a_clear_error_or_the_whole_world),
         cmocka_unit_test(so_does_one_in_an_included_file),
         cmocka_unit_test(an_edit_that_is_short_of_memory_is_not_taken_for_a_bad_one),
+        cmocka_unit_test(a_query_that_is_short_of_memory_does_not_miss_a_cell),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, remove_scratch_folder);
 }
