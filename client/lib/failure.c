@@ -6,15 +6,16 @@
 /* libwebsockets words a failed connection for its own developers, and differently in each version. */
 static const char *explain(const char *detail)
 {
+    static const char closed[] = "it refused or closed the connection; is it down, or does it want https?";
     static const char *const phrases[][2] = {
         {"getaddrinfo", "no such host"},
         {"ipv6 lws_getaddrinfo", "no such host"},
         {"DNS", "no such host"},
         {"conn fail", "connection refused, or no route to it"},
         {"Unable to connect", "connection refused, or no route to it"},
-        {"Closed before conn", "it refused or closed the connection; does it want https?"},
-        {"closed before established", "it refused or closed the connection; does it want https?"},
-        {"read failed", "it refused or closed the connection; does it want https?"},
+        {"Closed before conn", closed},
+        {"closed before established", closed},
+        {"read failed", closed},
         {"Timed out", "it did not answer in time"},
         {"tls", "the TLS handshake failed; does it serve https?"},
         {"SSL", "the TLS handshake failed; does it serve https?"},
