@@ -91,6 +91,23 @@ static program serve_plate(void)
     return start_server("plate.yaml", "2");
 }
 
+/* While one viewer's worker meshes the plate, the others get updates without it. */
+static void skip_to_large_update(int peer)
+{
+    for (;;) {
+        uint8_t head[3];
+        assert_false(is_silent_for(peer, PATIENCE_MS));
+        assert_int_equal(recv(peer, head, sizeof head, MSG_PEEK | MSG_WAITALL), sizeof head);
+        /* By the frame's length, more is left than both sockets hold. */
+        if (head[1] == 127 || (head[1] == 126 && head[2] << 8 > 32768))
+            return;
+        reply small = receive_reply(peer);
+        assert_string_equal(small.type, "update");
+        assert_false(small.finished);
+        send_number(peer, "ack", "update", small.number);
+    }
+}
+
 static void close_during_writes(int port)
 {
     static const char patches_only[] = "\x82\xa4type\xa8settings\xa4mesh\xa7patches";
@@ -106,9 +123,8 @@ static void close_during_writes(int port)
     }
     for (int i = 0; i < AT_ONCE; i++) {
         uint8_t start[1024];
+        skip_to_large_update(peers[i]);
         receive_bytes(peers[i], start, sizeof start);
-        /* By the frame's length, more is left than both sockets hold. */
-        assert_true(start[1] == 127 || (start[1] == 126 && start[2] << 8 > 32768));
         send_sized_camera(peers[i], 2, HEIGHT / 2.0, 200, 200);
         send_frame(peers[i], FRAME_FINAL | FRAME_CLOSE, "\x03\xe8", 2);
     }
