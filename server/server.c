@@ -1,6 +1,7 @@
 #include "server.h"
 
 #include <inttypes.h>
+#include <openssl/crypto.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -213,6 +214,8 @@ int cc_server_run(const cc_server_options *options)
 {
     server self = {.options = options};
     cc_error error;
+    /* A load that is abandoned may still be hashing as the program exits. */
+    OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT, NULL);
     int status = uv_loop_init(&self.loop);
     if (status) {
         cc_fail(&error, "cannot start the event loop: %s", uv_strerror(status));
