@@ -141,6 +141,8 @@ static natsStatus add_stream(cc_archive *archive, const char *shelf, jsStreamInf
     return js_AddStream(info, archive->stream, &config, NULL, code);
 }
 
+/* NATS 2.9.10 crashes if it is asked for a message of a stream that another replica is still making. So no
+ * stream is read until this has shown that something was stored in it. */
 static cc_answer open_stream(cc_archive *archive, const char *shelf, cc_mark *last)
 {
     if (!reach(archive))
@@ -161,7 +163,9 @@ static cc_answer open_stream(cc_archive *archive, const char *shelf, cc_mark *la
 
 cc_answer cc_archive_open(cc_archive *archive, cc_mark *last)
 {
-    return open_stream(archive, edits, last);
+    cc_answer answer = open_stream(archive, edits, last);
+    archive->has_edits = answer == CC_ANSWER_YES && last->sequence > 0;
+    return answer;
 }
 
 static cc_answer store(cc_archive *archive, label subject, cc_text bytes, jsPubOptions options,
@@ -234,13 +238,16 @@ static void trim(cc_archive *archive, const char *shelf, const char *subjects, u
 
 cc_answer cc_archive_read_record(cc_archive *archive, cc_record *record)
 {
+    cc_mark last = {0};
+    if (open_stream(archive, snapshots, &last) != CC_ANSWER_YES)
+        return CC_ANSWER_FAILED;
+    if (!last.sequence)
+        return judge(archive, NATS_NOT_FOUND, 0);
     label rest = {""};
     uint64_t *const numbers[] = {&record->version, &record->history, &record->epoch_ms, NULL};
     cc_answer answer = fetch_line(archive, subject_of(archive, snapshots, "world"), numbers, &rest, NULL);
-    if (answer == CC_ANSWER_NO) {
-        cc_answer opening = open_stream(archive, snapshots, &(cc_mark){0});
-        return opening == CC_ANSWER_YES ? CC_ANSWER_NO : CC_ANSWER_FAILED;
-    }
+    if (answer == CC_ANSWER_NO)
+        return answer;
     snprintf(record->fingerprint.text, sizeof record->fingerprint.text, "%.64s", rest.text);
     snprintf(record->file_name, sizeof record->file_name, "%.63s",
              rest.text + sizeof record->fingerprint.text);
@@ -266,8 +273,10 @@ cc_answer cc_archive_store_edit(cc_archive *archive, const char *id, const cc_by
 
 cc_answer cc_archive_fetch_edit(cc_archive *archive, uint64_t sequence, natsMsg **message)
 {
-    if (!reach(archive))
+    if (!reach(archive) || (!archive->has_edits && cc_archive_open(archive, &(cc_mark){0}) != CC_ANSWER_YES))
         return CC_ANSWER_FAILED;
+    if (!archive->has_edits)
+        return judge(archive, NATS_NOT_FOUND, 0);
     jsErrCode code = 0;
     natsStatus status =
         js_GetMsg(message, archive->stream, stream_of(archive, edits).text, sequence, NULL, &code);

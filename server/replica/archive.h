@@ -15,6 +15,7 @@ typedef struct cc_archive {
     cc_bus *bus;
     jsCtx *stream;
     uint64_t history; /* the record's; edits and snapshots of any other are not this world's */
+    bool has_edits;   /* the stream is known to have had one */
     cc_error trouble; /* why the last call failed */
 } cc_archive;
 

@@ -32,7 +32,7 @@ struct cc_lease {
     uint64_t revision;                  /* the latest that it knows of; 0 for no key */
     double seen_seconds, until_seconds; /* when it first saw that; when its term ends, or 0 */
     double answered_seconds;            /* when the bucket last answered; INFINITY after a complaint */
-    bool has_led;
+    bool has_led, has_values;           /* the second is about the bucket */
 };
 
 static natsStatus open_bucket(cc_lease *self)
@@ -71,7 +71,7 @@ static natsStatus claim(cc_lease *self)
     double begun = cc_clock_seconds();
     int size = (int)strlen(self->id);
     uint64_t revision;
-    natsStatus status = self->revision
+    natsStatus status = self->revision || !self->has_values
                             ? kvStore_Update(&revision, self->bucket, key, self->id, size, self->revision)
                             : kvStore_Create(&revision, self->bucket, key, self->id, size);
     if (status != NATS_OK)
@@ -101,10 +101,24 @@ static bool says(kvEntry *entry, const char *text)
            !memcmp(kvEntry_Value(entry), text, strlen(text));
 }
 
+/* An empty bucket is never read, not even by kvStore_Create(): see open_stream() in archive.c. */
+static natsStatus read_key(cc_lease *self, kvEntry **entry)
+{
+    if (!self->has_values) {
+        kvStatus *facts = NULL;
+        natsStatus status = kvStore_Status(&facts, self->bucket);
+        if (status != NATS_OK)
+            return status;
+        self->has_values = kvStatus_Values(facts) > 0;
+        kvStatus_Destroy(facts);
+    }
+    return self->has_values ? kvStore_Get(entry, self->bucket, key) : NATS_NOT_FOUND;
+}
+
 static natsStatus contend(cc_lease *self, cc_wish wish)
 {
     kvEntry *entry = NULL;
-    natsStatus status = kvStore_Get(&entry, self->bucket, key);
+    natsStatus status = read_key(self, &entry);
     if (status != NATS_OK && status != NATS_NOT_FOUND)
         return status;
     uint64_t revision = entry ? kvEntry_Revision(entry) : 0;
@@ -131,6 +145,7 @@ static void take_turn(cc_lease *self)
         step_down(self, CC_LOG_WARNING, "it could not renew the lease");
     if (!cc_bus_is_connected(self->bus)) {
         self->answered_seconds = cc_clock_seconds();
+        self->has_values = false;
         return;
     }
     natsStatus status = self->bucket ? NATS_OK : open_bucket(self);
@@ -143,6 +158,7 @@ static void take_turn(cc_lease *self)
     /* It may have gone with the server's store. */
     kvStore_Destroy(self->bucket);
     self->bucket = NULL;
+    self->has_values = false;
     if (cc_clock_seconds() > self->answered_seconds + complaint_seconds) {
         const char *reason = nats_GetLastError(NULL);
         cc_log_event(CC_LOG_WARNING, "physics", NULL, "cannot reach the lease in JetStream: %s",
