@@ -138,7 +138,7 @@ static bool add_placement(cc_client_held *held, const cc_wire_placement *sent, c
     stored_mesh *stored = find_mesh(held, sent->mesh);
     if (!stored)
         return cc_wire_fail(error, "placement %u uses mesh %u, which is not held", sent->id, sent->mesh);
-    if (!stored->mesh.materials && !check_material(held, sent->material, error))
+    if (!check_material(held, sent->material, error))
         return false;
     if (!cc_client_frames_has(&held->frames, sent->frame))
         return cc_wire_fail(error, "placement %u stands in frame %u, which is not held", sent->id,

@@ -107,6 +107,11 @@ export class Held {
             added.add(id);
         }
         const materialCount = this.world.materials.length + (this.world.tints?.length ?? 0);
+        for (const mesh of batch.meshes) {
+            if (ownMaterialsOf(mesh).some((material) => material >= materialCount)) {
+                throw new Error(`mesh ${mesh.id} has a material that the world lacks`);
+            }
+        }
         for (const { mesh, materials } of batch.place) {
             if (!this.meshes.has(mesh) && !added.has(mesh)) throw new Error(`mesh ${mesh} is not held`);
             if (materials.some((material) => material >= materialCount)) {

@@ -10,7 +10,7 @@ import { Held } from '../../client/web/held.js';
 import { Playback } from '../../client/web/playback.js';
 import { formatTime } from '../../client/web/player.js';
 import { assertClose } from './support/checks.js';
-import { packBatch, square, WELCOME } from './support/script.js';
+import { packBatch, run, square, WELCOME } from './support/script.js';
 
 const apply = (held, batch, seconds) => held.apply(decodeBatch(inflateRawSync(packBatch(batch))), seconds);
 
@@ -109,4 +109,11 @@ test('times are shown to a hundredth, and a link with a bad one has none', () =>
     assert.deepEqual(['#time=0', '#eye=1,2,3&time=1e+2'].map(timeOf), [0, 100]);
     for (const hash of ['', '#time=', '#time=-1', '#time=soon', '#time=2e9'])
         assert.equal(timeOf(hash), null);
+});
+
+test("a mesh's own materials must be the world's", () => {
+    const painted = (material) => ({ meshes: [{ ...square(0), materials: run(Array(4).fill(material)) }] });
+    const count = WELCOME.materials.length;
+    assert.deepEqual(hold(painted(count - 1)).meshes.get(0).materials, [count - 1]);
+    assert.throws(() => hold(painted(count)), /mesh 0 has a material that the world lacks/);
 });

@@ -18,7 +18,7 @@ export const WELCOME = {
     materials: [matte([224, 32, 32]), matte([32, 224, 32]), matte([32, 32, 224])],
 };
 
-function run(values) {
+export function run(values) {
     const bytes = [];
     values.forEach((value, i) => {
         const difference = value - (values[i - 1] ?? 0);
