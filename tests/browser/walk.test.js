@@ -52,16 +52,18 @@ function takeTime() {
 async function visit(t, url, { prepare, options } = {}) {
     const page = await newPage(t, { viewport: { width: 200, height: 150 }, ...options });
     page.heard = {};
+    let hasPicture = false;
     page.on('websocket', (socket) =>
         socket.on('framereceived', ({ payload }) => {
             const message = decode(payload);
             page.heard[message.type] = message;
+            hasPicture ||= Boolean(message.batch); // later updates may be empty
         }),
     );
     if (prepare) await page.addInitScript(prepare);
     await page.addInitScript(noteFrames);
     await page.goto(url);
-    await until(() => page.heard.update?.batch);
+    await until(() => hasPicture);
     await page.waitForFunction(() => window.drawn?.length > 0);
     return page;
 }
