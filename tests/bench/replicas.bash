@@ -113,35 +113,29 @@ pin_replicas() {
     done
 }
 
-# Takes the number of replicas, and sets `held`. A second run of that many viewers is metered.
+# Takes the numbers of replicas and of viewers.
 capacity_row() {
-    local scene=big-flake speed=30 moment=6.8 limit p95 before after rates=() i
+    local scene=big-flake speed=30 moment=11.8 before after rates=() i
     "$helper" path $scene $speed >"$work/path.csv"
     start_site "$(scene_file $scene)" "$1"
     pin_replicas
-    start_viewers --path "$work/path.csv" --ramp --seconds 3 --ramp-seconds 55
-    wait_for_viewers
-    held=$(number holds "$report")
-    limit=$(grep -oP '"limit": "\K\w+' "$report")
-    p95=$(grep -oP "\"viewers\": $held, .*\"p95_ms\": \\K[.0-9]+" "$report")
-    start_viewers --path "$work/path.csv" --viewers "$held" --seconds 7 --snapshots "$work" --snapshot-at $moment
+    start_viewers --path "$work/path.csv" --viewers "$2" --seconds 12 --snapshots "$work" --snapshot-at $moment
     sleep 1
     read -ra before <<<"$(read_meters)"
-    sleep 5
+    sleep 10
     read -ra after <<<"$(read_meters)"
     wait_for_viewers
     stop_site
     for i in 1 2 3 4 5; do
         rates+=("$(calculate "((${after[i]}) - (${before[i]})) / (${after[0]} - ${before[0]})")")
     done
-    printf '| %d | %d | %s | %.0f | %.2f | %.2f | %.2f | %.2f | %.2f | %.2f |\n' "$1" "$held" "$limit" \
-        "$p95" "$(calculate "${rates[4]} / $held / 1e6")" \
+    printf '| %d | %d | %.0f | %.0f | %.2f | %.2f | %.2f | %.2f | %.2f | %.2f |\n' "$1" "$2" \
+        "$(member update_ms p50 "$report")" "$(member update_ms p95 "$report")" "$(calculate "${rates[4]} / $2 / 1e6")" \
         "$("$helper" wrong $scene "$work/$moment.ply" "$(calculate "$speed * $moment")" 15 0.05)" "${rates[@]:0:4}"
     rm "$work/$moment.ply"
 }
 
 measure_replicas() {
-    local held alone
     cat <<END
 
 ## Replicas
@@ -156,14 +150,14 @@ END
     recovery_row 'The physics leader, with kill -9' KILL 1
     cat <<END
 
-Viewers orbit the big flake at $size, behind HAProxy, and are held while the p95 of their update delay is within 100 ms.
-Each replica is kept to one CPU. A second run of that many viewers gives their quality, and the cores of each kind of process.
+Viewers orbit the big flake at $size for 12 seconds, behind HAProxy. Each replica is kept to one CPU.
+The last four columns are cores.
 
-| One-worker replicas | Viewers held | Limit | p95, ms | Million rays a second each | Wrong, % | Replicas | HAProxy | NATS | Load tool |
-| ---: | ---: | --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: |
+| One-worker replicas | Viewers | Update p50, ms | p95, ms | Million rays a second each | Wrong, % | Replicas | HAProxy | NATS | Load tool |
+| ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: |
 END
-    capacity_row 1
-    alone=$held
-    capacity_row 2
-    printf '\nTwo replicas hold %.2f times the viewers of one.\n' "$(calculate "$held / $alone")"
+    capacity_row 1 16
+    capacity_row 2 28
+    capacity_row 2 32
+    capacity_row 1 32
 }
